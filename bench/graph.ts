@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Annotation, END, MemorySaver, START, StateGraph } from '@langchain/langgraph';
-import { WorkflowGraph } from '../src/engine/workflow-graph.js';
+import { WorkflowGraph } from '../src/graphs/api/workflow-graph.js';
 import { median, ROUNDS } from './measure.js';
 
 /** Builds a graph, and gives the function that runs it once and returns its count. Only that function is timed. */

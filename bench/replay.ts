@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { stringify } from 'yaml';
-import { findChrome } from '../src/browser/find-chrome.js';
+import { findChrome } from '../src/browser/cdp/find-chrome.js';
 import { packageFile } from '../src/core/package-files.js';
 import { inTurns, median, timed } from './measure.js';
 import * as playwright from './replay/playwright.js';

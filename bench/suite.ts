@@ -7,7 +7,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { PracticeConsole, startConsole } from '../fixtures/console/server/main.js';
-import { findChrome } from '../src/browser/find-chrome.js';
+import { findChrome } from '../src/browser/cdp/find-chrome.js';
 import { packageFile } from '../src/core/package-files.js';
 import { median } from './measure.js';
 import { memoryOf } from './suite/memory.js';

@@ -6,19 +6,20 @@ import { fileURLToPath } from 'node:url';
 /** A part imports only from the rows above its own. */
 const ROWS = [
   ['core'],
-  ['selectors', 'agents'],
-  ['workflow', 'injected'],
-  ['browser', 'catalog', 'graph'],
-  ['actions'],
+  ['files'],
+  ['settings', 'selectors'],
+  ['workflow', 'injected', 'graphs/agents'],
+  ['browser', 'catalog', 'graphs/engine'],
+  ['actions', 'session'],
   ['runner'],
-  ['report', 'nodes', 'tools'],
+  ['report', 'tools', 'graphs/nodes'],
   ['suite', 'mcp'],
-  ['skills'],
-  ['engine'],
-  ['stages', 'templates'],
+  ['graphs/skills'],
+  ['graphs/api'],
+  ['graphs/stages', 'graphs/templates'],
   ['cli', 'index', 'vitest'],
 ];
-const NEVER = ['graph > browser', 'runner > agents'];
+const NEVER = ['graphs/engine > browser', 'runner > graphs/agents'];
 const CDP = /^(chrome-remote-interface|devtools-protocol)(\/|$)/;
 const PEERS = /^(playwright|puppeteer)(-core)?(\/|$)/;
 
@@ -28,7 +29,10 @@ const IMPORT = /\b(?:from|import|import\s*\(|require\s*\()\s*['"]([^'"\n]+)['"]/
 const root = process.argv[2] ?? fileURLToPath(new URL('../src', import.meta.url));
 
 /** @param {string} file */
-const partOf = (file) => (relative(root, file).split(sep)[0] ?? '').replace(/\.[jt]s$/, '');
+function partOf(file) {
+  const [top = '', inner] = relative(root, file).split(sep);
+  return top === 'graphs' ? `${top}/${inner}` : top.replace(/\.[jt]s$/, '');
+}
 
 /** @param {string} part */
 const rowOf = (part) => ROWS.findIndex((row) => row.includes(part));

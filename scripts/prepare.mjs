@@ -36,7 +36,7 @@ function runOrExit(command, ...args) {
 /** Asks the product's own search, so that the two cannot disagree. */
 async function hasChrome() {
   const { tsImport } = await import('tsx/esm/api');
-  const { findChrome } = await tsImport('../src/browser/find-chrome.ts', import.meta.url);
+  const { findChrome } = await tsImport('../src/browser/cdp/find-chrome.ts', import.meta.url);
   try {
     findChrome();
     return true;

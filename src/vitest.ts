@@ -1,6 +1,6 @@
 import { test } from 'vitest';
-import { runPipeline } from './stages/run-pipeline.js';
-import type { PipelineOptions, WorkflowContext } from './stages/types.js';
+import { runPipeline } from './graphs/stages/run-pipeline.js';
+import type { PipelineOptions, WorkflowContext } from './graphs/stages/types.js';
 
 export type {
   AgentExecution,
@@ -13,7 +13,7 @@ export type {
   WorkflowFileAccessor,
   WorkflowTimelineAccessor,
   WorkflowToolAccessor,
-} from './stages/types.js';
+} from './graphs/stages/types.js';
 
 export interface VibeWorkflowOptions extends PipelineOptions {
   /** In milliseconds, for the whole test. Default: none, since each stage has its own limits. */

@@ -4,11 +4,11 @@ import { build } from 'esbuild';
 await build({
   entryPoints: {
     injected: 'src/injected/main.ts',
-    'timer-watch': 'src/injected/timer-watch.ts',
+    'timer-watch': 'src/injected/bundles/timer-watch.ts',
     // Loaded only by the runs that need them.
-    inspect: 'src/injected/inspect/main.ts',
-    overlay: 'src/injected/overlay/main.ts',
-    masks: 'src/injected/masks/main.ts',
+    inspect: 'src/injected/bundles/inspect/main.ts',
+    overlay: 'src/injected/bundles/overlay/main.ts',
+    masks: 'src/injected/bundles/masks/main.ts',
   },
   outdir: 'dist/page',
   bundle: true,

@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 
 // What ends every generated Playwright test: the helpers as they are written, and the page's scripts as one text.
 const { outputFiles } = await build({
-  entryPoints: ['src/injected/timer-watch.ts', 'src/injected/standalone.ts'],
+  entryPoints: ['src/injected/bundles/timer-watch.ts', 'src/injected/standalone.ts'],
   outdir: 'dist/page',
   write: false,
   bundle: true,
@@ -13,7 +13,7 @@ const { outputFiles } = await build({
   logLevel: 'warning',
 });
 const helpers = ['traffic', 'page-link', 'fields', 'console-page'].map((name) =>
-  readFileSync(`src/templates/browser-test/playwright/${name}.js`, 'utf8')
+  readFileSync(`src/graphs/templates/browser-test/playwright/${name}.js`, 'utf8')
     .replace(/^(import |\/\*\* @import ).*\r?\n/gm, '')
     .replace(/^export /gm, '')
     .trim(),

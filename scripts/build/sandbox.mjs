@@ -2,7 +2,7 @@ import { build } from 'esbuild';
 
 // The thread in which a graph's inline code runs.
 await build({
-  entryPoints: { sandbox: 'src/graph/sandbox/worker.ts' },
+  entryPoints: { sandbox: 'src/graphs/engine/sandbox/worker.ts' },
   outdir: 'dist',
   bundle: true,
   format: 'esm',

@@ -3,7 +3,7 @@ import { Ajv } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import standalone from 'ajv/dist/standalone/index.js';
 
-// Compiling a schema takes longer than most commands do, so it is done here, for src/core/schema-check.ts.
+// Compiling a schema takes longer than most commands do, so it is done here, for src/files/schema-check.ts.
 mkdirSync('dist/validators', { recursive: true });
 for (const file of readdirSync('schemas').filter((name) => name.endsWith('.json'))) {
   const schema = JSON.parse(readFileSync(`schemas/${file}`, 'utf8'));

@@ -1,4 +1,4 @@
-import type { InternalRequest, InternalResult, StepExtras } from './internal-actions.js';
+import type { InternalRequest, InternalResult, StepExtras } from './requests.js';
 
 interface Timed extends StepExtras {
   /** How long to wait for the page or the target. Default 10,000. */

@@ -1,10 +1,10 @@
 import { Deadline } from '../core/deadline.js';
 import type { BrowserRequest, BrowserResult, BrowserTool } from './browser-tool.js';
-import { type AttachedTab, Chrome } from './chrome.js';
+import { type AttachedTab, Chrome } from './cdp/chrome.js';
+import type { ConnectOptions, LaunchOptions } from './cdp/launch-options.js';
 import { dispatch } from './dispatch.js';
-import { Driver } from './driver.js';
-import type { ConnectOptions, LaunchOptions } from './launch-options.js';
-import type { StorageState } from './storage-state.js';
+import { Driver } from './page/driver.js';
+import type { StorageState } from './page/storage-state.js';
 
 const CLOSE_TIMEOUT_MS = 3000;
 const TAB_READY_MS = 30_000;

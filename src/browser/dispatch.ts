@@ -11,10 +11,10 @@ import { inspect, offerNearby, tryTarget } from './commands/inspecting.js';
 import { goto } from './commands/navigation.js';
 import { diagnose, expect, getText, loginState, screenshot, waitFor } from './commands/reading.js';
 import { addItem, fill, press, upload } from './commands/typing.js';
-import type { Driver } from './driver.js';
-import { DEFAULT_TIMEOUT_MS } from './internal-actions.js';
-import { RunState } from './run-state.js';
-import { readStorage } from './storage.js';
+import type { Driver } from './page/driver.js';
+import { RunState } from './page/run-state.js';
+import { readStorage } from './page/storage.js';
+import { DEFAULT_TIMEOUT_MS } from './requests.js';
 
 type Action = BrowserRequest['action'];
 type Request<Name extends Action> = Extract<BrowserRequest, { action: Name }>;

@@ -4,7 +4,7 @@ import { isRecord } from '../core/data-path.js';
 import { InputError } from '../core/errors.js';
 import { quoted } from '../core/problems.js';
 import { didYouMean } from '../core/suggest.js';
-import { readTextFile } from '../core/text-file.js';
+import { readTextFile } from '../files/text-file.js';
 import { asValidationError, WorkflowValidationError } from '../workflow/errors.js';
 import { builtInProfile, readProfile } from '../workflow/profile-file.js';
 import type { SiteProfile } from '../workflow/site-profile.js';

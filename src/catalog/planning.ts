@@ -1,8 +1,8 @@
 import { dirname, resolve } from 'node:path';
-import { resolveBaseUrl } from '../core/base-url.js';
 import { InputError } from '../core/errors.js';
 import { formatProblem, type Problem, quoted } from '../core/problems.js';
 import { Secrets } from '../core/secrets.js';
+import { resolveBaseUrl } from '../settings/base-url.js';
 import type { Environment } from '../workflow/params.js';
 import { isInside, statOf } from './files.js';
 import type { Linked } from './link.js';

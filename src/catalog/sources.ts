@@ -1,5 +1,5 @@
 import { isRecord, type Locate } from '../core/data-path.js';
-import { MAX_NESTING } from '../core/yaml-syntax.js';
+import { MAX_NESTING } from '../files/yaml-syntax.js';
 import { type CompiledWorkflow, compileWorkflow } from '../workflow/compile.js';
 import type { WorkflowDefinition } from '../workflow/definition.js';
 import { WorkflowValidationError } from '../workflow/errors.js';

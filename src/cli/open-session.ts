@@ -1,6 +1,6 @@
 import { type Log, openLog } from '../core/log.js';
-import { checkOutputFolder } from '../core/output-path.js';
-import { BrowserSession } from '../runner/session.js';
+import { checkOutputFolder } from '../files/output-path.js';
+import { BrowserSession } from '../session/session.js';
 import type { Settings } from './settings.js';
 
 export interface OpenedSession {

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { parseAssignments } from '../core/assignments.js';
 import { isRecord } from '../core/data-path.js';
-import { parseEnvFile } from '../core/env-file.js';
 import { type Problem, ProblemsError } from '../core/problems.js';
-import { readTextFile } from '../core/text-file.js';
-import { parseYaml } from '../core/yaml-document.js';
+import { parseEnvFile } from '../files/env-file.js';
+import { readTextFile } from '../files/text-file.js';
+import { parseYaml } from '../files/yaml-document.js';
+import { parseAssignments } from '../settings/assignments.js';
 import type { Settings } from './settings.js';
 
 type Values = Record<string, unknown>;

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { catalogRootAbove, statOf } from '../catalog/files.js';
-import { resolveBaseUrl } from '../core/base-url.js';
-import { type Config, loadConfig, type RunConfig } from '../core/config.js';
 import type { RunSettings } from '../runner/types.js';
+import { resolveBaseUrl } from '../settings/base-url.js';
+import { type Config, loadConfig, type RunConfig } from '../settings/config.js';
 import { useJsonOutput } from './output.js';
 
 /** What a command was asked for. For `param` and `paramsFile`, see `readParams`. */

@@ -1,25 +1,9 @@
-import { actOn, readyKey, seeToggled, uploadField } from './acting.js';
-import { activity, nextFrame, nextTask, timersPending } from './activity.js';
-import { noteAwaited } from './awaited.js';
-import {
-  awaitAnyOption,
-  awaitOption,
-  beginFilter,
-  closeDropdown,
-  confirmChoice,
-  pursueOption,
-  scanOptions,
-} from './dropdown.js';
-import { commitField, fieldToEnter, findLostValue, refocusFilled, releaseFields, whileFieldsReact } from './fields.js';
-import { adoptFrame, survey, throughFrame } from './frames.js';
-import { disarm, installGuard } from './guard.js';
-import { Layers } from './layers.js';
-import { findWatchedRows, listState, seeListPage } from './lists.js';
-import { commitChoice, confirmNativeChoice } from './native-select.js';
-import { expect, gone, read, see } from './observing.js';
-import { mayBeStale, resolveDoubt } from './pick.js';
-import { followTarget } from './pointing.js';
-import type { Aftermath, Found, Goal, PageApi, Query, Wait } from './protocol.js';
+import { noteAwaited } from './act/awaited.js';
+import { followTarget } from './act/click.js';
+import { disarm, installGuard } from './act/guard.js';
+import { expect, gone, read, see } from './act/observe.js';
+import { actOn, readyKey, seeToggled, uploadField } from './act/prepare.js';
+import { activity, nextFrame, nextTask, timersPending } from './activity/activity.js';
 import {
   dismissBanners,
   findAlarm,
@@ -29,11 +13,34 @@ import {
   recentWords,
   showsLogin,
   whileBusy,
-} from './sentinels.js';
+} from './activity/page-signals.js';
+import { cancelWait, NotYet, refresh, watch } from './activity/retry.js';
+import { toolkit } from './bundles/toolkit.js';
+import { Layers } from './dom/layers.js';
+import { isWithin } from './dom/tree.js';
+import { adoptFrame, survey, throughFrame } from './find/frames.js';
+import { mayBeStale, resolveDoubt } from './find/pick.js';
+import { findWatchedRows, listState, seeListPage } from './lists/lists.js';
+import type { Aftermath, Found, Goal, PageApi, Query, Wait } from './protocol.js';
 import { settings } from './settings.js';
-import { toolkit } from './toolkit.js';
-import { isWithin } from './tree.js';
-import { cancelWait, NotYet, refresh, watch } from './watch.js';
+import {
+  awaitAnyOption,
+  awaitOption,
+  beginFilter,
+  closeDropdown,
+  confirmChoice,
+  pursueOption,
+  scanOptions,
+} from './widgets/dropdown.js';
+import {
+  commitField,
+  fieldToEnter,
+  findLostValue,
+  refocusFilled,
+  releaseFields,
+  whileFieldsReact,
+} from './widgets/fields.js';
+import { commitChoice, confirmNativeChoice } from './widgets/native-select.js';
 
 /** The script's entry: what Node can ask of one frame. */
 

@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { AgentToolServer } from '../agents/strategy.js';
 import { packageFile } from '../core/package-files.js';
+import type { AgentToolServer } from '../graphs/agents/strategy.js';
 import type { AgentTool } from '../tools/tool.js';
 
 /** A socket's whole path may have 103 bytes on macOS, and is cut short without a word beyond that. */

@@ -1,5 +1,5 @@
 import type { BrowserRequest, BrowserResult, BrowserTool } from '../browser/browser-tool.js';
-import type { RunEvidence, RunSetup } from '../browser/internal-actions.js';
+import type { RunEvidence, RunSetup } from '../browser/requests.js';
 import { abortedError, untilAborted } from '../core/deadline.js';
 import { codeOf } from '../core/errors.js';
 

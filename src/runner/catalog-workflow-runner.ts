@@ -2,7 +2,7 @@ import type { BrowserTool } from '../browser/browser-tool.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { planWorkflow } from '../catalog/plan.js';
 import { InputError } from '../core/errors.js';
-import { checkOutputFolder } from '../core/output-path.js';
+import { checkOutputFolder } from '../files/output-path.js';
 import type { WorkflowDefinition } from '../workflow/definition.js';
 import { runPlan } from './run-plan.js';
 import type { RunSettings, WorkflowRunResult } from './types.js';

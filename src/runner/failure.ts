@@ -3,7 +3,7 @@ import type { PlannedCondition, RunPlan } from '../catalog/plan-types.js';
 import { codeOf, messageOf } from '../core/errors.js';
 import { formatLocation } from '../core/location.js';
 import type { BrowserLink } from './browser-link.js';
-import type { Ledger } from './ledger.js';
+import type { Ledger } from './result-builder.js';
 import type { Screenshots } from './screenshots.js';
 import type { FailureDetail } from './types.js';
 

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
-import { DEFAULT_TIMEOUT_MS } from '../browser/internal-actions.js';
+import { DEFAULT_TIMEOUT_MS } from '../browser/requests.js';
 import type { RunPlan } from '../catalog/plan-types.js';
-import { safeFileName, sortableId, workFolder } from '../core/work-folder.js';
+import { safeFileName, sortableId, workFolder } from '../files/work-folder.js';
 import type { BrowserLink } from './browser-link.js';
-import type { Entry } from './ledger.js';
+import type { Entry } from './result-builder.js';
 import type { PlayOptions } from './types.js';
 
 /** Names and takes one run's screenshots. */

@@ -1,4 +1,4 @@
-import type { WriteRecord } from '../browser/internal-actions.js';
+import type { WriteRecord } from '../browser/requests.js';
 import type { SourceLocation } from '../core/location.js';
 import type { Log } from '../core/log.js';
 import type { WorkflowStep } from '../workflow/definition.js';

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import type { BrowserTool } from '../browser/browser-tool.js';
 import type { CdpBrowserTool } from '../browser/cdp-browser-tool.js';
-import type { StorageState } from '../browser/storage-state.js';
+import type { StorageState } from '../browser/page/storage-state.js';
 import type { RunPlan } from '../catalog/plan-types.js';
 import { codeOf } from '../core/errors.js';
 import { RunRecorder } from '../report/run-record.js';
 import { runPlan } from '../runner/run-plan.js';
-import { type BrowserSession, storageStateOf } from '../runner/session.js';
 import type { PlayOptions } from '../runner/types.js';
+import { type BrowserSession, storageStateOf } from '../session/session.js';
 import type { PlayedRun } from './outcome.js';
 
 /** After one of these the page is of no more use. */

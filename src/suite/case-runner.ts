@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { StorageState } from '../browser/storage-state.js';
+import type { StorageState } from '../browser/page/storage-state.js';
 import { CaseBrowser, type CaseBrowserOptions } from './case-browser.js';
 import { type CaseSpec, type PlanSettings, planCase, type RunSpec } from './case-plan.js';
 import { type CaseOutcome, outcomeWithoutRuns, type PlayedRun, type Reason, reasonOf } from './outcome.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { workFolder } from '../core/work-folder.js';
+import { workFolder } from '../files/work-folder.js';
 import type { CaseStatus } from './outcome.js';
 
 /**

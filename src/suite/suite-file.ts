@@ -7,9 +7,9 @@ import type { DataPath, Locate } from '../core/data-path.js';
 import { InputError } from '../core/errors.js';
 import type { SourceLocation } from '../core/location.js';
 import { type Problem, ProblemsError, quoted } from '../core/problems.js';
-import { checkSchema } from '../core/schema-check.js';
 import { didYouMean } from '../core/suggest.js';
-import { readYamlFile } from '../core/yaml-document.js';
+import { checkSchema } from '../files/schema-check.js';
+import { readYamlFile } from '../files/yaml-document.js';
 import type { WorkflowDefinition, WorkflowParam } from '../workflow/definition.js';
 import type { Value } from './rows/table.js';
 

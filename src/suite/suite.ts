@@ -1,6 +1,6 @@
 import type { SourceLocation } from '../core/location.js';
 import type { Problem } from '../core/problems.js';
-import { safeFileName } from '../core/work-folder.js';
+import { safeFileName } from '../files/work-folder.js';
 import type { RunSpec } from './case-plan.js';
 
 export interface SuiteRun extends RunSpec {

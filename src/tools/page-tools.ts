@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { formatInspection } from '../browser/control-lines.js';
-import type { Inspection } from '../browser/inspection.js';
+import { formatInspection } from '../browser/capture/control-lines.js';
+import type { Inspection } from '../browser/capture/inspection.js';
 import { planStep } from '../catalog/plan-step.js';
 import type { RunPlan } from '../catalog/plan-types.js';
 import { clip } from '../core/clip.js';

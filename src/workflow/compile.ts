@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { type DataPath, isRecord, type Locate } from '../core/data-path.js';
 import { inFileOrder, type Problem, quoted } from '../core/problems.js';
-import { findSchemaFaults } from '../core/schema-check.js';
+import { findSchemaFaults } from '../files/schema-check.js';
 import { allSteps, type CompiledStep, compileSteps } from './compile-step.js';
 import { CHECKED_CONDITIONS, type NamedCondition, parseNamedCondition } from './conditions.js';
 import type { WorkflowDefinition, WorkflowParam } from './definition.js';

@@ -1,5 +1,5 @@
 import { type DataPath, isRecord } from '../core/data-path.js';
-import { parseYaml, type YamlDocument } from '../core/yaml-document.js';
+import { parseYaml, type YamlDocument } from '../files/yaml-document.js';
 
 const NON_TEXT_KEYS = new Set<unknown>(['required', 'secret', 'wait_timeout_ms', 'duration_ms']);
 const NAMING_KEYS = ['id', 'label', 'resource', 'operation', 'description', 'note', 'context'];

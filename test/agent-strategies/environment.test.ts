@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { childEnvironment } from '../../src/agents/environment.js';
+import { childEnvironment } from '../../src/graphs/agents/environment.js';
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { extractJson } from '../../src/agents/json.js';
+import { extractJson } from '../../src/graphs/agents/json.js';
 
 it.each([
   [' {"a": 1} ', { a: 1 }],

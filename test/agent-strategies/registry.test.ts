@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
-import { claudeModel } from '../../src/agents/claude/options.js';
-import { agentNamed, configuredAgentName } from '../../src/agents/registry.js';
+import { claudeModel } from '../../src/graphs/agents/claude/options.js';
+import { agentNamed, configuredAgentName } from '../../src/graphs/agents/registry.js';
 import { AgentStrategy } from '../../src/index.js';
 import { ROOT, tempFolder } from '../support/cli.js';
 

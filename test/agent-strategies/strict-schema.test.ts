@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
-import { strictFormat } from '../../src/agents/codex/strict-schema.js';
+import { strictFormat } from '../../src/graphs/agents/codex/strict-schema.js';
 import { checkStrictSchema, underStrictSchema } from '../support/scripted-model/strict-mode.js';
 
 /** The answer as a model writes it under the strict schema, and as it comes back. */

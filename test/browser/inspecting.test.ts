@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { formatInspection } from '../../src/browser/control-lines.js';
+import { formatInspection } from '../../src/browser/capture/control-lines.js';
 import { BRIEFLY, button, click, field, fill } from '../support/pages.js';
 import { useTabs } from '../support/watching.js';
 

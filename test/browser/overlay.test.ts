@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { captionFor } from '../../src/runner/audience.js';
+import { captionFor } from '../../src/runner/captions.js';
 import { BRIEFLY, button, click, field, fill, step } from '../support/pages.js';
 import { useTabs } from '../support/watching.js';
 

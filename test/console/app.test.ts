@@ -1,6 +1,6 @@
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { findChrome } from '../../src/browser/find-chrome.js';
+import { findChrome } from '../../src/browser/cdp/find-chrome.js';
 import { loggedInState, startConsole } from '../support/console.js';
 
 // The console is what the runner is judged on, so its own habits are pinned with another driver.

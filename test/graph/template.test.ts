@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { WorkflowState } from '../../src/graph/state.js';
-import { renderTemplate, resolveTemplate } from '../../src/graph/template.js';
+import { WorkflowState } from '../../src/graphs/engine/state.js';
+import { renderTemplate, resolveTemplate } from '../../src/graphs/engine/template.js';
 
 const state = new WorkflowState({
   input: { goal: 'ship', ticket: 'T-1', who: 'input' },

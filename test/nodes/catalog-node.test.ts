@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { browserSessionOf } from '../../src/graphs/nodes/shared-session.js';
 import { catalogNode } from '../../src/index.js';
-import { browserSessionOf } from '../../src/nodes/shared-session.js';
 import { chain, visited } from '../graph/graphs.js';
 import { ROOT, runCli, tempFolder } from '../support/cli.js';
 import { appliedWrites, startConsole } from '../support/console.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { findChrome } from '../../src/browser/find-chrome.js';
+import { findChrome } from '../../src/browser/cdp/find-chrome.js';
 import { writeHtmlReport } from '../../src/report/html-report.js';
 import { loadPictures } from '../../src/report/pictures.js';
 import { reportOfRuns } from '../../src/report/report.js';

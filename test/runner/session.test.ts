@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { loginFile, saveLogin } from '../../src/runner/saved-login.js';
-import { BrowserSession } from '../../src/runner/session.js';
+import { loginFile, saveLogin } from '../../src/session/saved-login.js';
+import { BrowserSession } from '../../src/session/session.js';
 import { tempFolder } from '../support/cli.js';
 import { startSmallSite } from '../support/small-site.js';
 

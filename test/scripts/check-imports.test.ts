@@ -19,11 +19,11 @@ test('accepts imports from a row above and from the same folder', () => {
 
 test.each([
   ['a row below', 'core/a.ts', "import { x } from '../runner/x.js';", 'core may not import runner'],
-  ['the same row', 'graph/a.ts', "import { x } from '../browser/x.js';", 'graph may not import browser'],
+  ['the same row', 'graphs/engine/a.ts', "import '../../browser/x.js';", 'graphs/engine may not import browser'],
   ['a type', 'core/a.ts', "import type {\n X } from '../cli/x.js';", 'core/a.ts:2: core may not import cli'],
   ['a late import', 'core/b/a.ts', "await import('../../mcp/x.js');", 'core may not import mcp'],
   ['a re-export', 'cli/a.ts', "export * from '../index.js';", 'cli may not import index'],
-  ['agents in the runner', 'runner/a.ts', "import '../agents/x.js';", 'runner may not import agents'],
+  ['agents in the runner', 'runner/a.ts', "import '../graphs/agents/x.js';", 'runner may not import graphs/agents'],
   ['CDP outside browser/', 'actions/a.ts', "import type P from 'devtools-protocol/types';", 'only browser may'],
   ['a peer', 'browser/a.ts', "import 'playwright-core';", 'is for benchmarks'],
   ['a folder with no row', 'misc/a.ts', '', 'misc has no row'],

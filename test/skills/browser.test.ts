@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { originsIn } from '../../src/graphs/skills/spec-origins.js';
 import { catalogNode, SKILLS, z } from '../../src/index.js';
-import { originsIn } from '../../src/skills/spec-origins.js';
 import { chain } from '../graph/graphs.js';
 import { ROOT, tempFolder } from '../support/cli.js';
 import { appliedWrites, startConsole } from '../support/console.js';

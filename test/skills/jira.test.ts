@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { RichText, toDocument } from '../../src/skills/jira/document.js';
+import { RichText, toDocument } from '../../src/graphs/skills/jira/document.js';
 import { testEveryTool } from './support/every-tool.js';
 import { doc, paragraph, startJira } from './support/jira.js';
 import { useSkill } from './support/scope.js';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { describe, expect, test, vi } from 'vitest';
-import { findSkill } from '../../src/skills/registry.js';
+import { findSkill } from '../../src/graphs/skills/registry.js';
 import { startGithub } from './support/github.js';
 import { loopback } from './support/loopback.js';
 import { nodeScope, useSkill } from './support/scope.js';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { z } from 'zod';
+import { findSkill } from '../../src/graphs/skills/registry.js';
 import { SKILLS, skill } from '../../src/index.js';
-import { findSkill } from '../../src/skills/registry.js';
 import { runNode, useEnv } from './support/graph.js';
 import { nodeScope, useSkill } from './support/scope.js';
 import { refusal, startSlack } from './support/slack.js';

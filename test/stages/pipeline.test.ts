@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
+import { expandCommand } from '../../src/graphs/stages/slash-command.js';
 import { StageError, ToolError } from '../../src/index.js';
-import { expandCommand } from '../../src/stages/slash-command.js';
 import { tempFolder } from '../support/cli.js';
 import { sampleServer } from '../support/scripted-agent.js';
 import { startScriptedModel } from '../support/scripted-model.js';

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { expect, test, vi } from 'vitest';
-import { findChrome } from '../../src/browser/find-chrome.js';
+import { findChrome } from '../../src/browser/cdp/find-chrome.js';
 import { runCli, tempFolder } from '../support/cli.js';
 import { appliedWrites, startConsole } from '../support/console.js';
 import { eventually, LOGIN, poolNames, poolSuite, secretsOf, startSuite, statusesOf, TEARDOWN } from './commands.js';

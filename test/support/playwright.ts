@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { findChrome } from '../../src/browser/find-chrome.js';
+import { findChrome } from '../../src/browser/cdp/find-chrome.js';
 import { ROOT } from './cli.js';
 
 /** Runs Playwright Test in a folder that has no config, on the system's Chrome. */

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentNamed } from '../../src/agents/registry.js';
+import { agentNamed } from '../../src/graphs/agents/registry.js';
 import { ROOT, tempFolder } from './cli.js';
 import { startScriptedModel } from './scripted-model.js';
 

@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { onTestFinished, vi } from 'vitest';
-import { findChrome } from '../../src/browser/find-chrome.js';
+import { findChrome } from '../../src/browser/cdp/find-chrome.js';
 import { tempFolder } from './cli.js';
 
 const SOON = { timeout: 40_000 };

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findTemplate } from '../../src/templates/registry.js';
+import { findTemplate } from '../../src/graphs/templates/registry.js';
 import { scriptedAgent } from '../graph/graphs.js';
 import { useEnv } from '../skills/support/graph.js';
 import { doc, paragraph, startJira } from '../skills/support/jira.js';

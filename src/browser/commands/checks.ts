@@ -1,13 +1,13 @@
 import type { Deadline } from '../../core/deadline.js';
 import { quoteText } from '../../selectors/quote.js';
 import type { LiteralText } from '../../selectors/types.js';
-import type { Driver } from '../driver.js';
 import { ignoreNavigation, loginRequired, PageFailure } from '../failure.js';
-import type { RunEvidence } from '../internal-actions.js';
-import { throwIfErrorPage } from '../outage.js';
-import { failureOf, locate, pursueOnPage } from '../pursuit.js';
-import { PATIENCE, settle } from '../settling.js';
-import { awaitWrites, throwIfTypingUnsaved } from '../writes.js';
+import { failureOf, locate, pursueOnPage } from '../input/locate.js';
+import type { Driver } from '../page/driver.js';
+import { throwIfErrorPage } from '../proof/outage.js';
+import { PATIENCE, settle } from '../proof/settling.js';
+import { awaitWrites, throwIfTypingUnsaved } from '../proof/writes.js';
+import type { RunEvidence } from '../requests.js';
 
 /** What makes a pass a proof: the checks after a step, before leaving a page, and at the end of a run. */
 

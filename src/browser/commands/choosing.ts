@@ -1,13 +1,13 @@
 import type { Deadline } from '../../core/deadline.js';
 import type { Aftermath, Outcome, Wait } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
-import type { Driver } from '../driver.js';
 import { ignoreNavigation, PageFailure } from '../failure.js';
-import type { Frame } from '../frame-tree.js';
-import { typeText } from '../keyboard.js';
-import { aftermathOf, clickOn } from '../pointer.js';
-import { type Located, locate, nameOf, pursueIn } from '../pursuit.js';
-import { isNetworkQuiet, PATIENCE, settle } from '../settling.js';
+import { typeText } from '../input/keyboard.js';
+import { type Located, locate, nameOf, pursueIn } from '../input/locate.js';
+import { aftermathOf, clickOn } from '../input/pointer.js';
+import type { Driver } from '../page/driver.js';
+import type { Frame } from '../page/frame-tree.js';
+import { isNetworkQuiet, PATIENCE, settle } from '../proof/settling.js';
 import { fill, pressIn, sendKeys } from './typing.js';
 
 /** How long an empty list gets, with nothing in flight, before it is taken for one that waits for typing. */

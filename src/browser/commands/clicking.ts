@@ -1,10 +1,10 @@
 import type { Deadline } from '../../core/deadline.js';
 import type { Target } from '../../workflow/bound-step.js';
-import type { Driver } from '../driver.js';
 import { ignoreNavigation, PageFailure } from '../failure.js';
-import { clickOn, hoverOver } from '../pointer.js';
-import { locate, nameOf, pursueIn } from '../pursuit.js';
-import { PATIENCE, settle } from '../settling.js';
+import { locate, nameOf, pursueIn } from '../input/locate.js';
+import { clickOn, hoverOver } from '../input/pointer.js';
+import type { Driver } from '../page/driver.js';
+import { PATIENCE, settle } from '../proof/settling.js';
 
 export async function click(
   driver: Driver,

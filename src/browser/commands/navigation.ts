@@ -1,8 +1,8 @@
 import { type Deadline, LATE } from '../../core/deadline.js';
 import { InputError, SurroundingsError } from '../../core/errors.js';
-import type { Driver } from '../driver.js';
 import { loginRequired, PageFailure, shownAddress } from '../failure.js';
-import { CANCELLED } from '../traffic.js';
+import type { Driver } from '../page/driver.js';
+import { CANCELLED } from '../proof/traffic.js';
 import { finishInputs } from './checks.js';
 
 function unreachable(url: string, cause: string): SurroundingsError {

@@ -5,11 +5,11 @@ import { messageOf, ToolError } from '../../core/errors.js';
 import type { Goal } from '../../injected/protocol.js';
 import type { ExpectedText, Target } from '../../workflow/bound-step.js';
 import type { SiteProfile } from '../../workflow/site-profile.js';
-import type { Driver } from '../driver.js';
-import type { Diagnosis, LoginState } from '../internal-actions.js';
-import { locate, nameOf } from '../pursuit.js';
-import { RunState } from '../run-state.js';
-import { PATIENCE, settle } from '../settling.js';
+import { locate, nameOf } from '../input/locate.js';
+import type { Driver } from '../page/driver.js';
+import { RunState } from '../page/run-state.js';
+import { PATIENCE, settle } from '../proof/settling.js';
+import type { Diagnosis, LoginState } from '../requests.js';
 
 export async function waitFor(driver: Driver, target: Target, deadline: Deadline): Promise<void> {
   await locate(driver, target, { kind: 'see' }, { expected: `${nameOf(target)} to show`, deadline });

@@ -4,11 +4,11 @@ import { ToolError } from '../../core/errors.js';
 import { parseKeyChord } from '../../core/keys.js';
 import type { Aftermath } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
-import type { Driver } from '../driver.js';
 import { DocumentGone, PageFailure } from '../failure.js';
-import { insertText, pressKeys, typeText } from '../keyboard.js';
-import { aftermathOf, concludeInput } from '../pointer.js';
-import { type Located, locate, nameOf, type Pursuit, pursueIn, pursueOnPage } from '../pursuit.js';
+import { insertText, pressKeys, typeText } from '../input/keyboard.js';
+import { type Located, locate, nameOf, type Pursuit, pursueIn, pursueOnPage } from '../input/locate.js';
+import { aftermathOf, concludeInput } from '../input/pointer.js';
+import type { Driver } from '../page/driver.js';
 
 /** Sends keys to what `find` has focused. Keys that the guard swallowed, because the focus moved, are sent again. */
 export async function sendKeys(

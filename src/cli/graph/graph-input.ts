@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { parseAssignments } from '../../core/assignments.js';
 import { isRecord } from '../../core/data-path.js';
 import { InputError } from '../../core/errors.js';
-import { parseYaml, readYamlFile } from '../../core/yaml-document.js';
-import { type StateValues, valueAt } from '../../graph/state.js';
+import { parseYaml, readYamlFile } from '../../files/yaml-document.js';
+import { type StateValues, valueAt } from '../../graphs/engine/state.js';
+import { parseAssignments } from '../../settings/assignments.js';
 
 const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 

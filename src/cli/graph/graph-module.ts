@@ -1,9 +1,9 @@
 import { isRecord } from '../../core/data-path.js';
 import { InputError, messageOf } from '../../core/errors.js';
-import type { ModuleExports } from '../../core/user-module.js';
-import type { Graph } from '../../graph/graph.js';
-import type { StateValues } from '../../graph/state.js';
-import type { WorkflowAgent } from '../../graph/workflow-agent.js';
+import type { ModuleExports } from '../../files/user-module.js';
+import type { Graph } from '../../graphs/engine/graph.js';
+import type { StateValues } from '../../graphs/engine/state.js';
+import type { WorkflowAgent } from '../../graphs/engine/workflow-agent.js';
 
 /** A graph, with the `WorkflowAgent` that built it; or a serialized graph that has yet to be compiled. */
 export type Exported = { graph: Graph; agent?: WorkflowAgent } | { serialized: unknown };

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import { FolderStore } from '../../graph/store/folder-store.js';
-import type { GraphStore } from '../../graph/store/graph-store.js';
+import { FolderStore } from '../../graphs/engine/store/folder-store.js';
+import type { GraphStore } from '../../graphs/engine/store/graph-store.js';
 import type { Settings } from '../settings.js';
 
 /** The flags of the commands that work on graphs. Each command declares those that it uses. */
@@ -31,7 +31,7 @@ export async function withStore<T>(
   const opened =
     url === undefined
       ? new FolderStore(store ?? join('.catwalk', 'graphs'))
-      : new (await import('../../graph/store/redis-store.js')).RedisStore(url);
+      : new (await import('../../graphs/engine/store/redis-store.js')).RedisStore(url);
   try {
     return await work(opened);
   } finally {

@@ -1,9 +1,9 @@
-import type { AgentEvent } from '../../agents/strategy.js';
 import { isRecord } from '../../core/data-path.js';
 import { MASK, type Secrets } from '../../core/secrets.js';
-import type { ExecutionLogEntry, GraphEvent } from '../../graph/run-types.js';
-import { encode } from '../../graph/saved/encoding.js';
-import type { CatalogProgress } from '../../nodes/catalog-node.js';
+import type { AgentEvent } from '../../graphs/agents/strategy.js';
+import type { ExecutionLogEntry, GraphEvent } from '../../graphs/engine/run-types.js';
+import { encode } from '../../graphs/engine/saved/encoding.js';
+import type { CatalogProgress } from '../../graphs/nodes/catalog-node.js';
 import { coloursFor, printable } from '../../report/colours.js';
 import type { ReportedRun, ReportSection } from '../../report/report.js';
 import { RunRecorder } from '../../report/run-record.js';

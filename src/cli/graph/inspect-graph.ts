@@ -1,9 +1,9 @@
 import { InputError } from '../../core/errors.js';
 import { describeProblem, formatProblem, type Problem, ProblemsError } from '../../core/problems.js';
-import { builtInHost } from '../../engine/host.js';
-import { prepareNodes } from '../../graph/mistakes.js';
-import { toMermaid } from '../../graph/outline.js';
-import { RunContext } from '../../graph/run-context.js';
+import { builtInHost } from '../../graphs/api/host.js';
+import { prepareNodes } from '../../graphs/engine/mistakes.js';
+import { toMermaid } from '../../graphs/engine/outline.js';
+import { RunContext } from '../../graphs/engine/run-context.js';
 import { printable } from '../../report/colours.js';
 import { countOf } from '../../report/wording.js';
 import { EXIT } from '../exit-code.js';

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { AGENT_NAMES, agentNamed } from '../../agents/registry.js';
-import { checkOutputFolder } from '../../core/output-path.js';
+import { checkOutputFolder } from '../../files/output-path.js';
+import { AGENT_NAMES, agentNamed } from '../../graphs/agents/registry.js';
 import { print } from '../output.js';
 import { scaffoldFor } from './scaffold.js';
 

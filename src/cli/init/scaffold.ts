@@ -1,4 +1,4 @@
-import { EXECUTE_PROMPT, PREFLIGHT_PROMPT } from '../../templates/browser-test/prompts.js';
+import { EXECUTE_PROMPT, PREFLIGHT_PROMPT } from '../../graphs/templates/browser-test/prompts.js';
 
 const GRAPH = `import { END, FAIL, WorkflowAgent, WorkflowGraph } from 'catwalk-runner';
 import { executeLiveNode } from './nodes/execute-live.js';

@@ -1,13 +1,13 @@
 import type { BrowserRequest, BrowserResult } from '../../browser/browser-tool.js';
-import { formatControls, formatInspection } from '../../browser/control-lines.js';
+import { formatControls, formatInspection } from '../../browser/capture/control-lines.js';
+import type { Trial } from '../../browser/capture/inspection.js';
 import { loginRequired } from '../../browser/failure.js';
-import type { Trial } from '../../browser/inspection.js';
-import { DEFAULT_TIMEOUT_MS } from '../../browser/internal-actions.js';
-import { resolveBaseUrl } from '../../core/base-url.js';
+import { DEFAULT_TIMEOUT_MS } from '../../browser/requests.js';
 import { codeOf, InputError, messageOf } from '../../core/errors.js';
 import { printable } from '../../report/colours.js';
 import { parseSelectorTemplate } from '../../selectors/parse.js';
 import { parseScopeTemplate } from '../../selectors/scope.js';
+import { resolveBaseUrl } from '../../settings/base-url.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { EXIT } from '../exit-code.js';
 import { nextInterrupt } from '../interrupts.js';

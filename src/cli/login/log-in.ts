@@ -1,11 +1,11 @@
 import { createInterface } from 'node:readline';
-import type { StorageState } from '../../browser/storage-state.js';
+import type { StorageState } from '../../browser/page/storage-state.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { InputError, SurroundingsError } from '../../core/errors.js';
-import { checkOutputFile, writePrivateFile } from '../../core/output-path.js';
 import { shellWord } from '../../core/shell-word.js';
-import { type Login, type LoginRequest, watchLogin } from '../../runner/login-watch.js';
-import { loginFile, saveLogin } from '../../runner/saved-login.js';
+import { checkOutputFile, writePrivateFile } from '../../files/output-path.js';
+import { type Login, type LoginRequest, watchLogin } from '../../session/login-watch.js';
+import { loginFile, saveLogin } from '../../session/saved-login.js';
 import { builtInProfile } from '../../workflow/profile-file.js';
 import type { SiteProfile } from '../../workflow/site-profile.js';
 import { EXIT } from '../exit-code.js';

@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import { untilAborted } from '../../core/deadline.js';
 import { openLog } from '../../core/log.js';
-import { checkOutputFolder } from '../../core/output-path.js';
+import { checkOutputFolder } from '../../files/output-path.js';
 import { serveTools } from '../../mcp/serve-tools.js';
 import { catalogTools } from '../../tools/catalog-tools.js';
 import { INSTRUCTIONS } from '../../tools/toolset.js';

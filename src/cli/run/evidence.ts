@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { BrowserTool } from '../../browser/browser-tool.js';
 import { InputError, messageOf } from '../../core/errors.js';
-import { checkOutputFile, checkOutputFolder } from '../../core/output-path.js';
-import { sortableId, workFolder } from '../../core/work-folder.js';
+import { checkOutputFile, checkOutputFolder } from '../../files/output-path.js';
+import { sortableId, workFolder } from '../../files/work-folder.js';
 import type { Report } from '../../report/report.js';
 import type { VideoRecorder } from '../../report/video.js';
 import { print, printWarning } from '../output.js';

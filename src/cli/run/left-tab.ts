@@ -4,7 +4,7 @@ import type { CdpBrowserTool } from '../../browser/cdp-browser-tool.js';
 import type { RunPlan } from '../../catalog/plan-types.js';
 import { messageOf } from '../../core/errors.js';
 import { shellWord } from '../../core/shell-word.js';
-import { safeFileName, workFolder } from '../../core/work-folder.js';
+import { safeFileName, workFolder } from '../../files/work-folder.js';
 import { withDescendants } from '../../runner/outline.js';
 import type { WorkflowRunResult } from '../../runner/types.js';
 import { printNote, printWarning } from '../output.js';

@@ -1,7 +1,7 @@
 import { findWorkflow } from '../../catalog/catalog.js';
 import { parameterNames, planWorkflow } from '../../catalog/plan.js';
 import type { RunPlan } from '../../catalog/plan-types.js';
-import { resolveBaseUrl } from '../../core/base-url.js';
+import { resolveBaseUrl } from '../../settings/base-url.js';
 import { readParams } from '../params.js';
 import { catalogFolder, type Settings } from '../settings.js';
 

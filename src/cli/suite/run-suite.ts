@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { Catalog } from '../../catalog/catalog.js';
 import { messageOf } from '../../core/errors.js';
-import { checkOutputFolder } from '../../core/output-path.js';
 import { formatProblem, ProblemsError } from '../../core/problems.js';
-import { sortableId } from '../../core/work-folder.js';
+import { checkOutputFolder } from '../../files/output-path.js';
+import { sortableId } from '../../files/work-folder.js';
 import { coloursFor } from '../../report/colours.js';
 import { oneLine } from '../../report/terminal.js';
 import { countOf } from '../../report/wording.js';

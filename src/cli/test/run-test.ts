@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
-import { checkOutputFolder } from '../../core/output-path.js';
 import { ProblemsError } from '../../core/problems.js';
-import { readTextFile } from '../../core/text-file.js';
-import { GraphRunError } from '../../graph/errors.js';
-import type { GraphResult } from '../../graph/run-types.js';
+import { checkOutputFolder } from '../../files/output-path.js';
+import { readTextFile } from '../../files/text-file.js';
+import { GraphRunError } from '../../graphs/engine/errors.js';
+import type { GraphResult } from '../../graphs/engine/run-types.js';
 import { checkLimits } from '../../tools/limits.js';
 import type { GraphSettings } from '../graph/graph-settings.js';
 import { loadGraph } from '../graph/load-graph.js';

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { safeFileName } from '../../core/work-folder.js';
+import { safeFileName } from '../../files/work-folder.js';
 import { failureScreenshot } from '../../report/run-record.js';
 import { type PlayedRun, runsOf } from '../outcome.js';
 import type { CaseReport } from './protocol.js';

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { ProblemsError } from '../../core/problems.js';
-import { readTextFile } from '../../core/text-file.js';
-import { readYamlFile } from '../../core/yaml-document.js';
+import { readTextFile } from '../../files/text-file.js';
+import { readYamlFile } from '../../files/yaml-document.js';
 import { readCsvTable } from './csv-table.js';
 import { readMapTable } from './map-table.js';
 import type { ColumnNames, Table } from './table.js';

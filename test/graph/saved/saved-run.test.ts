@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } fr
 import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { decode, encode } from '../../../src/graph/saved/encoding.js';
+import { decode, encode } from '../../../src/graphs/engine/saved/encoding.js';
 import { z } from '../../../src/index.js';
 import { tempFolder } from '../../support/cli.js';
 import { chain, fail, visited } from '../graphs.js';

@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest';
 import { silentLog } from '../../../src/core/log.js';
 import { Secrets } from '../../../src/core/secrets.js';
-import { WorkflowState } from '../../../src/graph/state.js';
-import { findSkill } from '../../../src/skills/registry.js';
+import { WorkflowState } from '../../../src/graphs/engine/state.js';
+import { findSkill } from '../../../src/graphs/skills/registry.js';
 import { callTool, connectTo } from '../../support/mcp.js';
 
 /** What the engine hands a skill for one attempt. `writes` holds the notes that were not withdrawn. */

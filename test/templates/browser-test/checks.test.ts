@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { planStep } from '../../../src/catalog/plan-step.js';
-import { prove } from '../../../src/templates/browser-test/checks.js';
+import { prove } from '../../../src/graphs/templates/browser-test/checks.js';
 
 const FILL = { action: 'fill', selector: 'input', value: 'shop' };
 const SAVE = { action: 'click', selector: 'button' };

@@ -1,0 +1,155 @@
+import type { Protocol } from 'devtools-protocol';
+import { Changes, Deadline, LATE } from '../../core/deadline.js';
+import { SurroundingsError } from '../../core/errors.js';
+import { type Log, silentLog } from '../../core/log.js';
+import { ChromeProcess } from './chrome-process.js';
+import type { Connection, Session } from './connection.js';
+import { connectTo, loadLibrary } from './endpoint.js';
+import type { ConnectOptions, LaunchOptions } from './launch-options.js';
+
+const START_TIMEOUT_MS = 60_000;
+const CONNECT_TIMEOUT_MS = 8000;
+
+export interface AttachedTab {
+  session: Session;
+  targetId: string;
+}
+
+/** Whoever drives some tabs. It is given the tabs that they open, and told when one closes. */
+export interface TabOwner {
+  owns(targetId: string): boolean;
+  adopt(tab: AttachedTab): void;
+  lose(sessionId: string): void;
+}
+
+/** One Chrome, started by us or by a person, which hands its tabs to their owners. */
+export class Chrome {
+  readonly owners = new Set<TabOwner>();
+  readonly #unclaimed = new Map<string, AttachedTab>();
+  readonly #arrivals = new Changes();
+  #expected = 0;
+
+  private constructor(
+    readonly connection: Connection,
+    readonly options: LaunchOptions & { log: Log },
+    private readonly process?: ChromeProcess,
+  ) {
+    connection.browser.on('Target.attachedToTarget', (event) => this.#receive(event));
+    connection.browser.on('Target.detachedFromTarget', ({ sessionId }) => {
+      for (const owner of this.owners) owner.lose(sessionId);
+    });
+    connection.closing.listen(() => this.#arrivals.announce());
+  }
+
+  static async launch(options: LaunchOptions): Promise<Chrome> {
+    const { signal, log = silentLog } = options;
+    const deadline = new Deadline(START_TIMEOUT_MS, signal);
+    deadline.throwIfAborted();
+    const process = new ChromeProcess(options);
+    try {
+      loadLibrary();
+      const connection = await connectTo(await process.address(deadline), deadline, log);
+      log.info({ headed: options.headed === true }, 'Chrome started');
+      return new Chrome(connection, { ...options, log }, process);
+    } catch (error) {
+      await process.close();
+      throw error;
+    }
+  }
+
+  static async connect(endpoint: string, options: ConnectOptions): Promise<Chrome> {
+    const { signal, log = silentLog } = options;
+    const connection = await connectTo(endpoint, new Deadline(CONNECT_TIMEOUT_MS, signal), log);
+    return new Chrome(connection, { ...options, log, headed: true });
+  }
+
+  get isOurs(): boolean {
+    return this.process !== undefined;
+  }
+
+  /**
+   * Starts to watch for tabs, and gives the first one to drive: the wanted one if it is open, else the blank one that
+   * our own Chrome starts with, else none. A new tab waits for us, so that nothing it does goes unseen.
+   */
+  async firstTab(wantedId?: string): Promise<AttachedTab | undefined> {
+    return this.#expecting(async () => {
+      const filter = [{ type: 'page' }];
+      await this.#inTime(
+        this.connection.browser.send('Target.setAutoAttach', {
+          autoAttach: true,
+          waitForDebuggerOnStart: true,
+          flatten: true,
+          filter,
+        }),
+      );
+      if (this.isOurs) return this.#claim(() => [...this.#unclaimed.keys()][0]);
+      return wantedId && this.#unclaimed.has(wantedId) ? this.#claim(() => wantedId) : undefined;
+    });
+  }
+
+  newTab(browserContextId?: string): Promise<AttachedTab> {
+    return this.#expecting(async () => {
+      const created = this.connection.browser.send('Target.createTarget', { url: 'about:blank', browserContextId });
+      const { targetId } = await this.#inTime(created);
+      return this.#claim(() => targetId);
+    });
+  }
+
+  async newContext(): Promise<string> {
+    const created = this.connection.browser.send('Target.createBrowserContext', { disposeOnDetach: this.isOurs });
+    return (await this.#inTime(created)).browserContextId;
+  }
+
+  async close(): Promise<void> {
+    await this.process?.close(() => this.connection.browser.tell('Browser.close'));
+    this.connection.close();
+  }
+
+  async #inTime<T>(work: Promise<T>): Promise<T> {
+    const result = await new Deadline(START_TIMEOUT_MS, this.options.signal).race(work);
+    if (result !== LATE) return result;
+    throw new SurroundingsError('browser_unreachable', 'Chrome does not answer');
+  }
+
+  async #claim(idOf: () => string | undefined): Promise<AttachedTab> {
+    const find = (): AttachedTab | undefined => this.#unclaimed.get(idOf() ?? '');
+    await this.#arrivals.until(
+      () => !!find() || !!this.connection.closed,
+      new Deadline(START_TIMEOUT_MS, this.options.signal),
+    );
+    const tab = find();
+    if (!tab) throw this.connection.closed ?? new SurroundingsError('browser_unreachable', 'Chrome opened no tab');
+    this.#unclaimed.delete(tab.targetId);
+    return tab;
+  }
+
+  /** A tab is announced before its id is known, so all are held while one is expected, and the rest let go after. */
+  async #expecting<T>(work: () => Promise<T>): Promise<T> {
+    this.#expected++;
+    try {
+      return await work();
+    } finally {
+      this.#expected--;
+      this.#releaseStrangers();
+    }
+  }
+
+  #receive({ sessionId, targetInfo: { targetId, openerId } }: Protocol.Target.AttachedToTargetEvent): void {
+    const tab = { session: this.connection.session(sessionId), targetId };
+    const owner = openerId && [...this.owners].find((candidate) => candidate.owns(openerId));
+    if (owner) owner.adopt(tab);
+    else this.#unclaimed.set(targetId, tab);
+    this.#arrivals.announce();
+    this.#releaseStrangers();
+  }
+
+  /** A person's own tabs are sent nothing but the leave to go on. */
+  #releaseStrangers(): void {
+    if (this.#expected > 0) return;
+    for (const { session } of this.#unclaimed.values()) {
+      session.tell('Runtime.runIfWaitingForDebugger');
+      this.connection.browser.tell('Target.detachFromTarget', { sessionId: session.id });
+    }
+    this.#unclaimed.clear();
+  }
+}

@@ -1,0 +1,220 @@
+import type { Deadline } from '../../core/deadline.js';
+import type { Doubt, Found, Goal, Outcome, Problem, Query, Wait } from '../../injected/protocol.js';
+import type { Selector } from '../../selectors/types.js';
+import { DocumentGone, ignoreNavigation, loginRequired, PageFailure, shownAddress } from '../failure.js';
+import type { Driver } from '../page/driver.js';
+import { searchFrames } from '../page/frame-search.js';
+import type { Frame } from '../page/frame-tree.js';
+import { fateOf, isForConsole, outageOf, throwIfErrorPage } from '../proof/outage.js';
+import { isNetworkQuiet, PATIENCE, settle } from '../proof/settling.js';
+import { findRefusal, throwIfRefused } from '../proof/writes.js';
+import { clickOn } from './pointer.js';
+
+/** Node's side of a wait. The page does the waiting; Node steps in for what the page cannot know or do. */
+
+/** With several frames, each is watched for this long before all are compared again. */
+const FRAME_TURN_MS = 100;
+const CHORE_MS = 1000;
+const MOST_DISMISSALS = 5;
+const OBSERVING = new Set(['see', 'expect', 'gone', 'read']);
+
+export interface Located extends Found {
+  frame: Frame;
+}
+
+export interface Pursuit {
+  /** For the message: what the step wanted. */
+  expected: string;
+  deadline: Deadline;
+  chore?: boolean;
+}
+
+type Attempt = (wait: Wait) => Promise<{ frame: Frame; outcome: Outcome }>;
+
+export function nameOf({ selector, scope }: Query): string {
+  return scope ? `${selector.source} in "${scope.source}"` : selector.source;
+}
+
+export function failureOf(driver: Driver, problem: Problem, expected?: string): Error {
+  if (problem.code === 'login_required') return loginRequired(driver.tab.url, driver.run.setup.baseUrl);
+  return new PageFailure(problem.code, { ...problem, expected: problem.stepId ? 'the value to stay' : expected });
+}
+
+async function lateFailure(driver: Driver, problem: Problem, { expected, deadline, chore }: Pursuit): Promise<Error> {
+  if (!chore && (await driver.askPage(deadline.renewed(), 'showsLogin'))) {
+    return loginRequired(driver.tab.url, driver.run.setup.baseUrl);
+  }
+  throwIfErrorPage(driver);
+  const { failedRead } = driver.traffic;
+  const read = failedRead && isForConsole(driver, failedRead) ? failedRead : undefined;
+  const alert = driver.run.lastAlert && `The page's alert said "${driver.run.lastAlert}"`;
+  const found = [problem.found, alert, read && `The page's request ${fateOf(read)}`].filter(Boolean).join('. ');
+  const outage = read && outageOf(read, `${fateOf(read)}, and the step expected ${expected}`);
+  return outage ?? failureOf(driver, { ...problem, found }, `${expected} within ${Math.round(deadline.timeoutMs)} ms`);
+}
+
+/** Ends the page's wait as soon as Node learns something that it cannot see. */
+async function interruptibly<T>(driver: Driver, work: () => Promise<T>): Promise<T> {
+  const { tab, run } = driver;
+  const frameCount = tab.frames.all.length;
+  const stop = driver.changes.listen(() => {
+    const hasNews = run.trouble || driver.tab !== tab || tab.frames.all.length > frameCount || findRefusal(driver);
+    if (!hasNews) return;
+    stop();
+    for (const frame of tab.frames.all) driver.tell(frame, 'endWait');
+  });
+  try {
+    return await work();
+  } finally {
+    stop();
+  }
+}
+
+async function doChore(driver: Driver, selector: Selector, deadline: Deadline): Promise<void> {
+  const pursuit = { expected: selector.source, deadline, chore: true };
+  await clickOn(driver, () => locate(driver, { selector }, { kind: 'click' }, pursuit), pursuit);
+}
+
+/** Repeats an attempt in the page until it is done, hopeless or late. */
+async function pursue(driver: Driver, attempt: Attempt, pursuit: Pursuit): Promise<Located> {
+  const { deadline, chore } = pursuit;
+  let settled: Doubt | undefined;
+  let dismissals = 0;
+  for (;;) {
+    driver.throwIfTroubled();
+    await throwIfRefused(driver, deadline);
+    const wait = { waitMs: deadline.remainingMs, explain: true, networkQuiet: isNetworkQuiet(driver), settled, chore };
+    const result = await interruptibly(driver, () =>
+      attempt({ ...wait, keepsBanners: dismissals >= MOST_DISMISSALS, announces: driver.overlay.awaitsAim(pursuit) }),
+    ).catch((error) => {
+      if (!(error instanceof DocumentGone) || deadline.expired) throw error;
+      settled = undefined;
+    });
+    if (!result) continue;
+    const { frame, outcome } = result;
+    for (const row of outcome.seenRows ?? []) driver.run.seenRows.set(row.text, { ...row, frameId: frame.id });
+    switch (outcome.status) {
+      case 'done':
+        if (outcome.warning) driver.run.warnings.push(outcome.warning);
+        return { ...outcome, frame };
+      case 'stopped':
+        // A refused write names more of the cause than the banner that it led to.
+        await throwIfRefused(driver, deadline);
+        throw failureOf(driver, outcome.problem, outcome.problem.code === 'page_error' ? undefined : pursuit.expected);
+      case 'aimed':
+        await driver.overlay.approach(frame, outcome.point, pursuit);
+        break;
+      case 'doubtful':
+        await settle(driver, PATIENCE[outcome.doubt], deadline);
+        settled = outcome.doubt;
+        break;
+      case 'dismiss':
+        dismissals++;
+        await doChore(driver, outcome.selector, deadline.atMost(CHORE_MS)).catch((error) => {
+          if (!(error instanceof PageFailure)) throw error;
+          dismissals = MOST_DISMISSALS;
+        });
+        break;
+      case 'next-page':
+        if (deadline.expired)
+          throw await lateFailure(
+            driver,
+            { code: 'not_found', found: 'no such row on the pages that there was time for' },
+            pursuit,
+          );
+        await doChore(driver, outcome.selector, deadline);
+        settled = undefined;
+        break;
+      case 'late':
+        if (!outcome.problem) break;
+        driver.throwIfTroubled();
+        await throwIfRefused(driver, deadline);
+        throw await lateFailure(driver, outcome.problem, pursuit);
+    }
+  }
+}
+
+/** For a wait that belongs to one document: throws `DocumentGone` where `pursue` would go on in the next. */
+export async function pursueIn(
+  driver: Driver,
+  frame: Frame,
+  ask: (wait: Wait) => Promise<Outcome>,
+  pursuit: Pursuit,
+): Promise<Located> {
+  let isGone = false;
+  const attempt: Attempt = async (wait) => {
+    const outcome = await ask(wait).catch(ignoreNavigation);
+    isGone = !outcome;
+    return { frame, outcome: outcome ?? { status: 'done' } };
+  };
+  const located = await pursue(driver, attempt, pursuit);
+  if (isGone) throw new DocumentGone();
+  return located;
+}
+
+/** For a wait on the page as a whole. */
+export function pursueOnPage(
+  driver: Driver,
+  method: 'beforeKey' | 'pursueListPage',
+  pursuit: Pursuit,
+): Promise<Located> {
+  const attempt: Attempt = async (wait) => {
+    const frame = await driver.page(pursuit.deadline);
+    return {
+      frame,
+      outcome: await driver.ask(frame, pursuit.deadline, method, { ...wait, awaited: driver.run.waitFor }),
+    };
+  };
+  return pursue(driver, attempt, pursuit);
+}
+
+async function attemptInFrames(
+  driver: Driver,
+  query: Query,
+  goal: Goal,
+  wait: Wait,
+  deadline: Deadline,
+): ReturnType<Attempt> {
+  const mode = OBSERVING.has(goal.kind) ? 'observe' : 'act';
+  const { best, problem } = await searchFrames(driver, query, mode, deadline, wait.awaited);
+  const main = await driver.page(deadline);
+  if (problem) return { frame: main, outcome: { status: 'stopped', problem } };
+  const turn = { ...wait, waitMs: Math.min(wait.waitMs, FRAME_TURN_MS), explain: wait.waitMs <= FRAME_TURN_MS };
+  const takesAny = ['see', 'expect', 'gone', 'scroll'].includes(goal.kind);
+  if (best.length > 1 && !takesAny) {
+    await driver.ask(main, deadline, 'quiet', { causedMs: 0, otherMs: 0, stillMs: 0, frame: true }, 0);
+    const places = best.map(({ description, frame }) => `${description} in ${shownAddress(frame.url)}`);
+    const ambiguity = {
+      code: 'ambiguous',
+      found: `matches in ${best.length} frames: ${places.join(', ')}`,
+      hint: 'put the frame first, as in iframe#editor >> …',
+    };
+    return { frame: main, outcome: { status: 'late', problem: turn.explain ? ambiguity : undefined } };
+  }
+  let result: Awaited<ReturnType<Attempt>> = { frame: main, outcome: { status: 'late' } };
+  for (const { frame, query: inner } of best.length > 0 ? best : [{ frame: main, query }]) {
+    result = { frame, outcome: await driver.ask(frame, deadline, 'pursue', inner, goal, turn) };
+    if (result.outcome.status !== 'late') break;
+  }
+  // Gone from one frame is not yet gone from all.
+  const isPartly = goal.kind === 'gone' && best.length > 0 && result.outcome.status === 'done';
+  return isPartly ? { frame: main, outcome: { status: 'late' } } : result;
+}
+
+/** Waits until the query's element, in whichever frame, is as the goal needs it. */
+export async function locate(driver: Driver, query: Query, goal: Goal, pursuit: Pursuit): Promise<Located> {
+  const { deadline, chore } = pursuit;
+  const awaited = OBSERVING.has(goal.kind) || chore ? undefined : driver.run.waitFor;
+  const located = await pursue(
+    driver,
+    async (wait) => {
+      const frame = await driver.page(deadline);
+      const asked = { ...wait, waitMs: deadline.remainingMs, awaited };
+      if (driver.tab.frames.childrenOf(frame).length > 0) return attemptInFrames(driver, query, goal, asked, deadline);
+      return { frame, outcome: await driver.ask(frame, deadline, 'pursue', query, goal, asked) };
+    },
+    pursuit,
+  );
+  if (!OBSERVING.has(goal.kind)) driver.run.inputFrameId = located.frame.id;
+  return located;
+}

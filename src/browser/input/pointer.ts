@@ -1,0 +1,131 @@
+import type { Deadline } from '../../core/deadline.js';
+import type { Aftermath, Point } from '../../injected/protocol.js';
+import { DocumentGone, ignoreNavigation, PageFailure } from '../failure.js';
+import type { Driver } from '../page/driver.js';
+import type { Frame } from '../page/frame-tree.js';
+import { throwIfRefused } from '../proof/writes.js';
+import { failureOf, type Located, type Pursuit } from './locate.js';
+
+const MOST_SLIPS = 3;
+
+function ancestorsOf(driver: Driver, frame: Frame): Frame[] {
+  const parent = driver.tab.frames.get(frame.parentId);
+  return parent ? [parent, ...ancestorsOf(driver, parent)] : [];
+}
+
+/** Where a frame's point lies in the tab. Undefined while something covers it there. */
+export async function toTab(
+  driver: Driver,
+  frame: Frame,
+  point: Point,
+  guard: boolean,
+  deadline: Deadline,
+): Promise<Point | undefined> {
+  let [child, inner]: [Frame, Point | undefined] = [frame, point];
+  for (const parent of ancestorsOf(driver, frame)) {
+    inner = inner && (await driver.ask(parent, deadline, 'throughFrame', child.id, inner, guard));
+    child = parent;
+  }
+  return inner;
+}
+
+/** The three events go out together: on its own, a move would be held back until the next frame. */
+async function sendClick({ tab }: Driver, point: Point, deadline: Deadline): Promise<void> {
+  const button = { ...point, button: 'left', clickCount: 1 } as const;
+  const events = [
+    tab.session.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point }),
+    tab.session.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...button, buttons: 1 }),
+    tab.session.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...button }),
+  ];
+  await tab.answer(Promise.allSettled(events), deadline);
+}
+
+/** Asks what became of an input. One that took its document away is known by what the guard reported first. */
+export async function aftermathOf(driver: Driver, ask: () => Promise<Aftermath>, isGuarded = true): Promise<Aftermath> {
+  const { tab } = driver;
+  try {
+    return await ask();
+  } catch (error) {
+    if (!(error instanceof DocumentGone)) throw error;
+    driver.run.isUnchecked = true;
+    if (tab.lastReport || !isGuarded) return { delivery: tab.lastReport ?? 'hit' };
+    throw new PageFailure('input_unconfirmed', {
+      found: 'the page changed just as the input went out, so it is not known what it reached',
+    });
+  }
+}
+
+/** Ends an input that arrived: follows the tab that it opened, and fails on what the page raised. */
+export async function concludeInput(driver: Driver, { problem }: Aftermath, deadline: Deadline): Promise<void> {
+  await driver.until(() => !driver.expectsTab, deadline.renewed());
+  driver.throwIfTroubled();
+  if (!problem) return;
+  await throwIfRefused(driver, deadline);
+  throw failureOf(driver, problem);
+}
+
+async function press(driver: Driver, frame: Frame, point: Point, { deadline }: Pursuit): Promise<Aftermath> {
+  const ancestors = ancestorsOf(driver, frame);
+  try {
+    const inTab = await toTab(driver, frame, point, true, deadline).catch(ignoreNavigation);
+    if (!inTab) return { delivery: 'missed' };
+    deadline.throwIfAborted();
+    driver.beginInput('press');
+    await sendClick(driver, inTab, deadline);
+    return await aftermathOf(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'));
+  } finally {
+    for (const guarded of ancestors.length > 0 ? [frame, ...ancestors] : []) driver.tell(guarded, 'cancel');
+  }
+}
+
+function neverStill({ expected }: Pursuit): PageFailure {
+  return new PageFailure('not_reachable', {
+    expected,
+    found: 'it was covered, or moved from under the pointer, at every try; nothing was clicked',
+  });
+}
+
+/**
+ * Clicks what `find` locates, once. A press that the guard swallowed never reached the page, so only that is tried
+ * again. Where `find` gives no point, nothing needs clicking.
+ */
+export async function clickOn(driver: Driver, find: () => Promise<Located>, pursuit: Pursuit): Promise<Located> {
+  const { deadline } = pursuit;
+  for (;;) {
+    const located = await find();
+    const { frame, point } = located;
+    if (!point) return located;
+    let aftermath = await press(driver, frame, point, pursuit);
+    if (aftermath.delivery === 'missed') {
+      if (deadline.expired) throw neverStill(pursuit);
+      continue;
+    }
+    for (let slips = 1; aftermath.delivery !== 'hit' && !aftermath.problem; slips++) {
+      const moved = await driver.ask(frame, deadline, 'followTarget').catch(ignoreNavigation);
+      if (!moved) break;
+      if (slips > MOST_SLIPS)
+        throw new PageFailure('input_unconfirmed', {
+          found: 'the target was pressed, but moved away before every release',
+        });
+      aftermath = await press(driver, frame, moved, pursuit);
+    }
+    await concludeInput(driver, aftermath, deadline);
+    return located;
+  }
+}
+
+export async function hoverOver(driver: Driver, find: () => Promise<Located>, pursuit: Pursuit): Promise<void> {
+  const { deadline } = pursuit;
+  for (;;) {
+    const { frame, point } = await find();
+    const inTab = point && (await toTab(driver, frame, point, false, deadline));
+    if (inTab) {
+      await driver.tab.answer(
+        driver.tab.session.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...inTab }),
+        deadline,
+      );
+      return;
+    }
+    if (deadline.expired) throw neverStill(pursuit);
+  }
+}

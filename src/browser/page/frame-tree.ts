@@ -1,0 +1,145 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Changes } from '../../core/deadline.js';
+import type { Session } from '../cdp/connection.js';
+
+export const WORLD = 'catwalk';
+/** A navigation that the page asks for and Chrome does not begin within this time is not going to happen. */
+const REQUEST_LAPSES_MS = 500;
+
+/** The script's home in one document. */
+export interface World {
+  id: number;
+  uniqueId: string;
+  session: Session;
+  /** The version of the settings that it has. */
+  configured?: number;
+  /** The child frames whose elements it has been shown. */
+  adopted: Set<string>;
+}
+
+export interface Frame {
+  id: string;
+  parentId?: string;
+  url: string;
+  world?: World;
+  /** A new document is on its way: asked for, or with this request in flight. */
+  navigation?: 'asked' | { requestId: string };
+  /** The address that failed, while Chrome's error page is shown. */
+  unreachableUrl?: string;
+  /** What the server answered when its document was last asked for. */
+  status?: number;
+}
+
+/** A tab's frames, over all the processes that they run in. */
+export class FrameTree {
+  readonly main: Frame;
+  readonly #frames = new Map<string, Frame>();
+
+  constructor(
+    mainId: string,
+    private readonly changes: Changes,
+  ) {
+    this.main = this.#frame(mainId);
+  }
+
+  get(id: string | undefined): Frame | undefined {
+    return this.#frames.get(id ?? '');
+  }
+
+  get all(): Frame[] {
+    return [...this.#frames.values()];
+  }
+
+  childrenOf({ id }: Frame): Frame[] {
+    return this.all.filter(({ parentId }) => parentId === id);
+  }
+
+  watch(session: Session): void {
+    const on: Session['on'] = (event, listener) =>
+      session.on(event, (params) => {
+        listener(params);
+        this.changes.announce();
+      });
+    on('Page.frameAttached', ({ frameId, parentFrameId }) => {
+      this.#frame(frameId).parentId = parentFrameId;
+    });
+    on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.#remove(frameId));
+    on('Page.frameNavigated', ({ frame }) => this.#commit(frame));
+    on(
+      'Page.frameRequestedNavigation',
+      ({ frameId, disposition }) => disposition === 'currentTab' && this.#expect(frameId),
+    );
+    on('Page.navigatedWithinDocument', ({ frameId, url }) => {
+      const frame = this.#frame(frameId);
+      frame.url = url;
+      if (frame.navigation === 'asked') frame.navigation = undefined;
+    });
+    session.on('Network.requestWillBeSent', ({ type, frameId, requestId }) => {
+      if (type === 'Document' && frameId)
+        Object.assign(this.#frame(frameId), { navigation: { requestId }, status: undefined });
+    });
+    session.on('Network.responseReceived', ({ type, frameId, response }) => {
+      if (type === 'Document' && frameId) this.#frame(frameId).status = response.status;
+    });
+    on('Network.loadingFailed', ({ requestId }) => {
+      for (const frame of this.#frames.values()) {
+        if (typeof frame.navigation === 'object' && frame.navigation.requestId === requestId)
+          frame.navigation = undefined;
+      }
+    });
+    on('Runtime.executionContextCreated', ({ context: { id, uniqueId, name, auxData } }) => {
+      if (name === WORLD) this.#frame(auxData.frameId).world = { id, uniqueId, session, adopted: new Set() };
+    });
+    on('Runtime.executionContextDestroyed', ({ executionContextUniqueId }) =>
+      this.#loseWorlds(({ uniqueId }) => uniqueId === executionContextUniqueId),
+    );
+    on('Runtime.executionContextsCleared', () => this.#loseWorlds((world) => world.session === session));
+  }
+
+  /** For the frames that were there before the session was watched. */
+  learn({ frame, childFrames = [] }: Protocol.Page.FrameTree): void {
+    const known = this.#frame(frame.id);
+    known.parentId ??= frame.parentId;
+    if (known.url === '') known.url = frame.url;
+    for (const child of childFrames) this.learn(child);
+  }
+
+  #frame(id: string): Frame {
+    const frame = this.#frames.get(id) ?? { id, url: '' };
+    this.#frames.set(id, frame);
+    return frame;
+  }
+
+  #expect(frameId: string): void {
+    const frame = this.#frame(frameId);
+    frame.navigation ??= 'asked';
+    const lapse = (): void => {
+      if (frame.navigation === 'asked') frame.navigation = undefined;
+      this.changes.announce();
+    };
+    setTimeout(lapse, REQUEST_LAPSES_MS).unref();
+  }
+
+  #commit({ id, parentId, url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame): void {
+    const frame = this.#frame(id);
+    for (const child of this.childrenOf(frame)) this.#remove(child.id);
+    Object.assign(frame, {
+      parentId: parentId ?? frame.parentId,
+      url: url + urlFragment,
+      navigation: undefined,
+      unreachableUrl,
+    });
+  }
+
+  #remove(id: string): void {
+    const frame = this.#frames.get(id);
+    if (!frame) return;
+    for (const child of this.childrenOf(frame)) this.#remove(child.id);
+    frame.world = undefined;
+    this.#frames.delete(id);
+  }
+
+  #loseWorlds(isLost: (world: World) => boolean): void {
+    for (const frame of this.#frames.values()) if (frame.world && isLost(frame.world)) frame.world = undefined;
+  }
+}

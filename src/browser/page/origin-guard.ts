@@ -1,0 +1,46 @@
+import { PageFailure, shownAddress } from '../failure.js';
+import type { Driver } from './driver.js';
+import type { Tab } from './tab.js';
+
+/** Keeps top-level navigation on some origins. It stops the request itself, so redirects and new tabs are held too. */
+export class OriginGuard {
+  #allowed: string[] | undefined;
+
+  constructor(private readonly driver: Driver) {}
+
+  async restrict(origins: string[] | undefined): Promise<void> {
+    this.#allowed = origins?.map((origin) => new URL(origin).origin);
+    if (origins) await Promise.all(this.driver.tabs.map(intercept));
+  }
+
+  refusalOf(url: string): PageFailure | undefined {
+    if (!this.#allowed || url === 'about:blank' || (URL.canParse(url) && this.#allowed.includes(new URL(url).origin)))
+      return undefined;
+    return new PageFailure('origin_not_allowed', {
+      found: `navigation to ${shownAddress(url)} was refused. The allowed origins are: ${this.#allowed.join(', ') || 'none'}`,
+    });
+  }
+
+  equip(tab: Tab): Promise<unknown>[] {
+    const { session } = tab;
+    session.on('Fetch.requestPaused', ({ requestId, frameId, request }) => {
+      const refusal = frameId === tab.id ? this.refusalOf(request.url) : undefined;
+      if (!refusal) return session.tell('Fetch.continueRequest', { requestId });
+      this.driver.report(refusal);
+      session.tell('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+      if (tab !== this.driver.tabs[0] && !tab.url.startsWith('http')) session.tell('Page.close');
+    });
+    // A service worker or the history can bring a page with no request to stop.
+    session.on('Page.frameNavigated', ({ frame }) => {
+      const refusal = frame.id === tab.id && !frame.unreachableUrl ? this.refusalOf(frame.url) : undefined;
+      if (!refusal) return;
+      this.driver.report(refusal);
+      session.tell('Page.navigate', { url: 'about:blank' });
+    });
+    return this.#allowed ? [intercept(tab)] : [];
+  }
+}
+
+function intercept({ session }: Tab): Promise<unknown> {
+  return session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
+}

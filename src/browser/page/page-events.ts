@@ -1,0 +1,42 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Session } from '../cdp/connection.js';
+import { PageFailure } from '../failure.js';
+import type { Driver } from './driver.js';
+
+/** Alerts and leave-page prompts are accepted. A question is answered only as the step announced. */
+export function watchDialogs(session: Session, driver: Driver): void {
+  session.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt }) => {
+    const { run } = driver;
+    const isQuestion = type === 'confirm' || type === 'prompt';
+    if (type === 'alert') run.lastAlert = message;
+    if (isQuestion && run.dialog) run.dialog.seen = true;
+    else if (isQuestion) {
+      driver.report(
+        new PageFailure('unexpected_dialog', {
+          found: `the page asked "${message}" in a ${type}(), which the step did not announce, so it was dismissed`,
+          hint: 'add dialog: accept to the click',
+          stepId: driver.traffic.cause?.stepId,
+        }),
+      );
+    }
+    session.tell('Page.handleJavaScriptDialog', {
+      accept: !isQuestion || run.dialog?.answer === 'accept',
+      promptText: defaultPrompt,
+    });
+    driver.changes.announce();
+  });
+}
+
+/** An object is named by its first line: what Chrome abridges may cut a secret in two, which no mask would know. */
+function wordsOf({ type, value, description = '' }: Protocol.Runtime.RemoteObject): string {
+  return type === 'string' ? String(value) : (description.split('\n    at ')[0] ?? '');
+}
+
+export function watchConsole(session: Session, driver: Driver): void {
+  session.on('Runtime.consoleAPICalled', ({ type, args }) => {
+    if (type === 'error') driver.run.noteConsoleError(args.map(wordsOf).join(' '));
+  });
+  session.on('Runtime.exceptionThrown', ({ exceptionDetails: { exception, text } }) => {
+    driver.run.noteConsoleError(exception ? wordsOf(exception) : text);
+  });
+}

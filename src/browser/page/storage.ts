@@ -1,0 +1,65 @@
+import { type Deadline, untilAborted } from '../../core/deadline.js';
+import type { Session } from '../cdp/connection.js';
+import type { Driver } from './driver.js';
+import { WORLD } from './frame-tree.js';
+import type { StorageState, StoredCookie } from './storage-state.js';
+
+type OriginStorage = StorageState['origins'][number];
+
+/** Local storage can be written only from its own origin, so it goes in as the first page of that origin starts. */
+export class StorageSeed {
+  /** By origin: what it was given, then what it last held. */
+  readonly known = new Map<string, OriginStorage>();
+  readonly #unsown = new Set<string>();
+
+  async plant(driver: Driver, { cookies = [], origins = [] }: Partial<StorageState>): Promise<void> {
+    for (const storage of origins) {
+      this.known.set(storage.origin, storage);
+      this.#unsown.add(storage.origin);
+    }
+    if (cookies.length === 0) return;
+    await driver.chrome.connection.browser.send('Storage.setCookies', {
+      browserContextId: driver.contextId,
+      cookies: cookies.map(({ name, value, domain, path, expires, httpOnly, secure, sameSite }) => ({
+        ...{ name, value, domain, path, httpOnly, secure },
+        expires: expires > 0 ? expires : undefined,
+        sameSite: sameSite === 'None' && !secure ? undefined : sameSite,
+      })),
+    });
+  }
+
+  equip(session: Session): Promise<unknown>[] {
+    return [...this.#unsown].map(async (origin) => {
+      const items = JSON.stringify(this.known.get(origin)?.localStorage);
+      const source = `if (origin === ${JSON.stringify(origin)}) for (const { name, value } of ${items}) localStorage.setItem(name, value);`;
+      const { identifier } = await session.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName: WORLD });
+      session.on('Page.frameNavigated', ({ frame }) => {
+        const isFirst = frame.securityOrigin === origin && this.#unsown.delete(origin);
+        if (isFirst) session.tell('Page.removeScriptToEvaluateOnNewDocument', { identifier });
+      });
+    });
+  }
+}
+
+export async function readStorage(driver: Driver, deadline: Deadline): Promise<StorageState> {
+  const { known } = driver.seed;
+  for (const frame of driver.tabs.flatMap(({ frames }) => frames.all)) {
+    // A sandboxed frame has no storage, and one that is navigating has none yet.
+    const storage = frame.navigation
+      ? undefined
+      : await driver.ask(frame, deadline, 'localStorage').catch(() => undefined);
+    if (storage) known.set(storage.origin, storage);
+  }
+  const asked = driver.chrome.connection.browser.send('Storage.getCookies', { browserContextId: driver.contextId });
+  const { cookies } = await untilAborted(asked, deadline.signal);
+  return {
+    cookies: cookies.map(
+      ({ name, value, domain, path, expires, session, httpOnly, secure, sameSite = 'Lax' }): StoredCookie => ({
+        ...{ name, value, domain, path },
+        expires: session ? -1 : expires,
+        ...{ httpOnly, secure, sameSite },
+      }),
+    ),
+    origins: [...known.values()].filter(({ localStorage }) => localStorage.length > 0),
+  };
+}

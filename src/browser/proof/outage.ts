@@ -1,0 +1,31 @@
+import { SurroundingsError } from '../../core/errors.js';
+import { shownAddress } from '../failure.js';
+import type { Driver } from '../page/driver.js';
+import type { Exchange } from './traffic.js';
+
+/** Tells a console that is down from a workflow that is wrong. */
+
+const NOBODY_THERE = /CONNECTION_REFUSED|INTERNET_DISCONNECTED|NAME_NOT_RESOLVED|UNREACHABLE/;
+
+export function isForConsole({ run, tab }: Driver, { origin }: Exchange): boolean {
+  return origin === run.pageSettings.consoleOrigin || tab.url.startsWith(`${origin}/`);
+}
+
+export function fateOf({ method, path, status, breakage }: Exchange): string {
+  const fate = status !== null ? `was refused with ${status}` : breakage ? `broke (${breakage})` : 'was never answered';
+  return `${method} ${path} ${fate}`;
+}
+
+/** The error for a request that found nobody to answer it. */
+export function outageOf({ breakage = '' }: Exchange, found: string): SurroundingsError | undefined {
+  if (!NOBODY_THERE.test(breakage)) return undefined;
+  return new SurroundingsError('console_unreachable', `the console cannot be reached: ${found}`);
+}
+
+/** Chrome's error page, or the server's, is no page to go on in or to pass on. */
+export function throwIfErrorPage({ tab }: Driver): void {
+  const { status = 0, unreachableUrl, navigation } = tab.frames.main;
+  if (navigation || (status < 500 && !unreachableUrl)) return;
+  const cause = status < 500 ? '' : `: it answered ${status}`;
+  throw new SurroundingsError('console_unreachable', `${shownAddress(tab.url)} could not be loaded${cause}`);
+}

@@ -1,0 +1,132 @@
+import type { Caption } from '../injected/bundles/protocol.js';
+import type { LiteralText, Selector } from '../selectors/types.js';
+import type { ExpectedText, Target } from '../workflow/bound-step.js';
+import type { SiteProfile } from '../workflow/site-profile.js';
+import type { Inspection, Trial } from './capture/inspection.js';
+import type { StorageState } from './page/storage-state.js';
+
+export const DEFAULT_TIMEOUT_MS = 10_000;
+
+/** What the runner adds to a promised action. */
+export interface StepExtras {
+  /** The parsed `selector` and `context`. */
+  target?: Target;
+  /** How to answer the `confirm()` or `prompt()` that a click opens. */
+  dialog?: 'accept' | 'dismiss';
+}
+
+export interface RunSetup {
+  profile: SiteProfile;
+  baseUrl?: string;
+  /** Values to keep out of messages and pictures. */
+  secrets: string[];
+  secretTargets?: SecretTarget[];
+}
+
+/** A step that extracts a secret, and where from if that is known before the run. */
+export interface SecretTarget {
+  stepId: string;
+  target?: Target;
+}
+
+export interface StepSetup {
+  stepId: string;
+  waitFor?: Selector;
+  /** The login form stops the step at once, not only when it times out. */
+  loginStops: boolean;
+  /** Rows whose removal will have to be proved, which takes having seen them. */
+  watchedRows: LiteralText[];
+  /** Values that have become secret since the run began. */
+  secrets: string[];
+}
+
+/** A request that may have changed something. `status` is null where it broke or was never answered. */
+export interface WriteRecord {
+  stepId: string;
+  method: string;
+  path: string;
+  status: number | null;
+}
+
+export interface RunEvidence {
+  sideEffects: 'none' | 'possible';
+  writes: WriteRecord[];
+}
+
+export interface ScreencastFrame {
+  jpeg: Uint8Array;
+  /** Unix time in milliseconds. */
+  timestampMs: number;
+}
+
+export interface LoginState {
+  url: string;
+  /** The profile's login form, or a password field on another origin than the console's, is shown. */
+  loginShown: boolean;
+  /** The document is parsed, and neither a navigation, a request nor a short timer of the page is pending. */
+  settled: boolean;
+}
+
+export interface Diagnosis {
+  pageUrl: string;
+  consoleErrors: string[];
+  /** Controls near the last target, each ready to paste into a step. */
+  nearby: string[];
+}
+
+type Timed = { timeoutMs: number };
+type Aimed = Timed & { target: Target };
+
+export type InternalRequest =
+  | ({ action: 'begin_run' } & RunSetup)
+  | ({ action: 'begin_step' } & StepSetup)
+  /** Shows the overlay, until the run ends. The pointer takes `glideMs` to reach each target. */
+  | { action: 'caption'; caption: Caption; glideMs: number }
+  /** Waits for the step's `wait_for` and for its writes, and looks for the page's errors. */
+  | ({ action: 'finish_step' } & Timed)
+  /** Waits until the page has done what the last input began. Rejects if that went wrong. */
+  | ({ action: 'settle' } & Timed)
+  /** Lets the time pass, but rejects as soon as the browser or the tab is lost. */
+  | { action: 'pause'; durationMs: number }
+  /** Gives `evidence`, and never rejects: it works on a dead browser too. */
+  | ({ action: 'end_run' } & Timed)
+  | ({ action: 'add_item'; value: string; again: boolean } & Aimed)
+  | ({ action: 'select'; value: string } & Aimed)
+  | ({ action: 'select_label'; value: string } & Aimed)
+  | ({ action: 'set_checked'; checked: boolean } & Aimed)
+  | ({ action: 'hover' } & Aimed)
+  | ({ action: 'scroll' } & Aimed)
+  | ({ action: 'upload'; files: string[] } & Aimed)
+  | ({ action: 'expect'; hidden: boolean; text?: ExpectedText; value?: string } & Aimed)
+  /** These three give `verified`, or reject. */
+  | ({ action: 'check_row'; row: LiteralText; present: boolean } & Timed)
+  | ({ action: 'check_list_page' } & Timed)
+  | ({ action: 'check_login' } & Timed)
+  /** Gives `diagnosis`, for a failure with this code. */
+  | { action: 'diagnose'; code?: string }
+  /** Gives `inspection`, once the page has settled. */
+  | { action: 'inspect'; most?: number; timeoutMs?: number }
+  /** Gives `trial`. */
+  | ({ action: 'try_target' } & Aimed)
+  /** Gives `storageState`: all cookies, and the local storage of the open pages. */
+  | { action: 'storage_state' }
+  /** Gives `loginState`, once the page has settled or the time is up. */
+  | ({ action: 'login_state'; profile: SiteProfile; baseUrl: string } & Timed)
+  /** Sends the current tab's frames to `onFrame`, whenever it repaints. Without `onFrame` it stops. */
+  | { action: 'screencast'; onFrame?: (frame: ScreencastFrame) => void }
+  /** From now on, top-level navigation to any other origin is refused, in new tabs too. No `origins` lifts that. */
+  | { action: 'restrict_origins'; origins?: string[] };
+
+export interface InternalResult {
+  /** Of `begin_run`: this tool knows the internal actions. */
+  watching?: boolean;
+  warnings?: string[];
+  /** False where the page gave no evidence either way. */
+  verified?: boolean;
+  evidence?: RunEvidence;
+  diagnosis?: Diagnosis;
+  inspection?: Inspection;
+  trial?: Trial;
+  storageState?: StorageState;
+  loginState?: LoginState;
+}

@@ -1,0 +1,48 @@
+import { formatProblem, type Problem } from '../../core/problems.js';
+import type { CheckedData } from '../../files/schema-check.js';
+import { compileInto, problemsOfCompiling, throwIfAny } from '../engine/serialized/compile.js';
+import type { GraphConfig, NodeType } from '../engine/serialized/graph-config.js';
+import type { GraphOptions } from '../engine/structure.js';
+import { catalogNode } from '../nodes/catalog-node.js';
+import type { CatalogNodeOptions } from '../nodes/catalog-options.js';
+import { builtInHost } from './host.js';
+import { WorkflowGraph } from './workflow-graph.js';
+
+export interface CompileOptions extends GraphOptions {
+  /** Your own node types, by name. */
+  nodeTypes?: Readonly<Record<string, NodeType>>;
+}
+
+/** Turns a serialized graph, parsed or as JSON or YAML text, into one that runs. Throws all its mistakes at once. */
+export function compileGraph(
+  // Any object, because imported JSON is typed too widely for a `GraphConfig`, and it is checked here anyway.
+  config: GraphConfig | object | string,
+  { nodeTypes, ...options }: CompileOptions = {},
+): WorkflowGraph {
+  const graph = new WorkflowGraph(options);
+  throwIfAny(problemsOfCompiling(graph, config, sourcesWith(nodeTypes)));
+  return graph;
+}
+
+/** Runs none of the graph's code. */
+export function validateGraphConfig(
+  config: unknown,
+  { nodeTypes }: Pick<CompileOptions, 'nodeTypes'> = {},
+): { valid: boolean; errors: string[] } {
+  const errors = problemsOfCompiling(new WorkflowGraph(), config, sourcesWith(nodeTypes)).map(formatProblem);
+  return { valid: errors.length === 0, errors };
+}
+
+/** For the commands, which show each problem's place. */
+export function compileDocument(
+  document: CheckedData,
+  nodeTypes: CompileOptions['nodeTypes'],
+): { graph: WorkflowGraph; problems: Problem[] } {
+  const graph = new WorkflowGraph();
+  return { graph, problems: compileInto(graph, document, sourcesWith(nodeTypes)) };
+}
+
+function sourcesWith(nodeTypes: CompileOptions['nodeTypes']) {
+  const catalog: NodeType = (config) => catalogNode(config as unknown as CatalogNodeOptions);
+  return { host: builtInHost, nodeTypes: { catalog, ...nodeTypes } };
+}

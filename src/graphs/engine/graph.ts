@@ -1,0 +1,93 @@
+import { InputError } from '../../core/errors.js';
+import type { AgentStrategy } from '../agents/strategy.js';
+import { isStrategy, nameOf } from './choose-agent.js';
+import { GraphValidationError } from './errors.js';
+import { GraphRun } from './graph-run.js';
+import { findMistakes, optionMistakes, RESERVED_NAMES } from './mistakes.js';
+import { type NodeDefinition, type NodeOptions, placeNode } from './node.js';
+import { type GraphOutline, outlineOf } from './outline.js';
+import type { GraphHost, GraphResult, GraphRunOptions } from './run-types.js';
+import { startRun } from './start-run.js';
+import type { StateValues } from './state.js';
+import { branchOf, type Condition, type GraphOptions, type GraphStructure } from './structure.js';
+import type { WorkflowAgent } from './workflow-agent.js';
+
+/** Nodes, the edges between them, and the means to run them. `WorkflowGraph` is this with the built-in skills. */
+export class Graph {
+  /** @internal */
+  readonly structure: GraphStructure;
+  /** @internal How a compiled graph was drawn, with its decisions and labels. */
+  drawnAs?: GraphOutline;
+  readonly #host: GraphHost;
+
+  constructor(host: GraphHost, options: GraphOptions = {}) {
+    this.#host = host;
+    this.structure = { ...options, nodes: new Map(), edges: new Map(), branches: new Map() };
+  }
+
+  addNode(name: string, node: NodeDefinition, overrides: NodeOptions = {}): this {
+    const refuse = (message: string) => new GraphValidationError([message]);
+    if (typeof name !== 'string' || name === '') throw refuse("addNode's first argument is the node's name.");
+    if (RESERVED_NAMES.has(name))
+      throw refuse(`A node may not be named "${name}": the name is reserved for a built-in.`);
+    if (this.structure.nodes.has(name)) throw refuse(`The graph already has a node named "${name}".`);
+    if (typeof node !== 'object' || node === null)
+      throw refuse(`The node "${name}" must be an object with a prompt or execute.`);
+    this.structure.nodes.set(name, placeNode(name, node, overrides));
+    return this;
+  }
+
+  setEntryPoint(name: string): this {
+    this.structure.entry = name;
+    return this;
+  }
+
+  /** `to` is a node, `END` or `FAIL`. */
+  addEdge(from: string, to: string): this {
+    const { edges } = this.structure;
+    edges.set(from, [...new Set([...(edges.get(from) ?? []), to])]);
+    return this;
+  }
+
+  /** With `targets`, the graph can be checked and drawn, and any other answer fails the run. */
+  addConditionalEdges(from: string, condition: Condition, targets?: readonly string[]): this {
+    if (typeof condition !== 'function' || (targets !== undefined && !Array.isArray(targets))) {
+      throw new GraphValidationError([`The conditional edges from "${from}" take a function and a list of targets.`]);
+    }
+    const { branches } = this.structure;
+    branches.set(from, [...(branches.get(from) ?? []), branchOf(condition, targets)]);
+    return this;
+  }
+
+  /** The mistakes that `run` would throw for. */
+  validate(): { valid: boolean; errors: string[] } {
+    const errors = findMistakes(this.structure, this.#host);
+    return { valid: errors.length === 0, errors };
+  }
+
+  /** Throws only for an invalid graph or input. A run that fails or is aborted resolves, with `success: false`. */
+  async run(
+    agent: WorkflowAgent | AgentStrategy | null = null,
+    initial: StateValues = {},
+    options: GraphRunOptions = {},
+  ): Promise<GraphResult> {
+    const strategy = isStrategy(agent) ? agent : undefined;
+    const owner = agent !== null && typeof agent === 'object' && 'onComplete' in agent ? agent : undefined;
+    if (agent !== null && !strategy && !owner && Object.keys(agent).length > 0) {
+      throw new InputError(
+        'invalid_input',
+        "run's first argument is a WorkflowAgent, an AgentStrategy or null; the input comes second.",
+      );
+    }
+    const graph = this.structure;
+    const mistakes = [...findMistakes(graph, this.#host, nameOf(strategy)), ...optionMistakes(options)];
+    if (mistakes.length > 0) throw new GraphValidationError(mistakes);
+    const started = await startRun({ graph, host: this.#host, strategy, agentConfig: owner?.config, initial, options });
+    return new GraphRun(graph, started).walk((result) => owner?.onComplete(result, started.run.scope.state));
+  }
+
+  /** @internal */
+  outline(): GraphOutline {
+    return this.drawnAs ?? outlineOf(this.structure);
+  }
+}

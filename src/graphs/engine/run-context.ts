@@ -1,0 +1,104 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, ToolError } from '../../core/errors.js';
+import { silentLog } from '../../core/log.js';
+import { Secrets } from '../../core/secrets.js';
+import { sortableId, workFolder } from '../../files/work-folder.js';
+import type { AgentStrategy } from '../agents/strategy.js';
+import type { GraphEvent, GraphHost, GraphRunOptions } from './run-types.js';
+import { nodeFolderName } from './saved/sessions.js';
+import type { RunResource, RunScope } from './skill.js';
+import { type StateValues, WorkflowState } from './state.js';
+
+export interface RunSetup {
+  host: GraphHost;
+  /** The strategy that the caller handed to `run`. */
+  strategy?: AgentStrategy;
+  cwd: string;
+  config: StateValues;
+  state: WorkflowState;
+  secrets: Secrets;
+  /** What goes before every prompt. */
+  contextText: string;
+  options: GraphRunOptions;
+}
+
+/** What the nodes of one run share. */
+export class RunContext {
+  readonly scope: RunScope;
+  readonly warnings: string[] = [];
+  readonly #opened = new Map<string, { value: Promise<unknown>; resource: RunResource<unknown> }>();
+  readonly #id = sortableId();
+  #isClosed = false;
+
+  /** For work outside a graph's run: it has no input, no context files and no saved run. */
+  static bare(host: GraphHost, config: StateValues, options: GraphRunOptions): RunContext {
+    const cwd = process.cwd();
+    const state = new WorkflowState({ cwd, config });
+    return new RunContext({ host, cwd, config, state, secrets: new Secrets(), contextText: '', options });
+  }
+
+  constructor(readonly setup: RunSetup) {
+    const { cwd, config, state, secrets, options } = setup;
+    this.scope = {
+      cwd,
+      config,
+      state,
+      secrets,
+      settings: options.settings,
+      env: process.env,
+      // Its own, since Node prints a warning when many runs listen to the caller's.
+      signal: AbortSignal.any(options.signal ? [options.signal] : []),
+      log: options.log ?? silentLog,
+      use: (resource) => this.#use(resource),
+      warn: (message) => this.#warn(message),
+    };
+  }
+
+  emit(event: GraphEvent): void {
+    try {
+      this.setup.options.onEvent?.(event);
+    } catch (error) {
+      // A watcher's mistake must not stop a run halfway through its writes.
+      const warning = `onEvent threw: ${messageOf(error)}`;
+      if (!this.warnings.includes(warning)) this.warnings.push(warning);
+    }
+  }
+
+  folder(nodeName: string): string {
+    const { cwd, sessionPath } = this.scope;
+    const folder = join(sessionPath ?? workFolder(cwd, 'runs', this.#id), nodeFolderName(nodeName));
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  }
+
+  async close(): Promise<void> {
+    for (const [key, { value, resource }] of [...this.#opened].reverse()) {
+      try {
+        await resource.close?.(await value);
+      } catch (error) {
+        this.#warn(`Closing ${key} failed: ${messageOf(error)}`);
+      }
+    }
+    this.#isClosed = true;
+  }
+
+  #use<T>(resource: RunResource<T>): Promise<T> {
+    if (this.#isClosed)
+      return Promise.reject(new ToolError('run_ended', `The run has ended: ${resource.key} is closed.`));
+    const known = this.#opened.get(resource.key);
+    if (known) return known.value as Promise<T>;
+    const value = (async () => resource.open(this.scope))();
+    this.#opened.set(resource.key, { value, resource });
+    // Forgotten, so that a retry opens it anew.
+    value.catch(() => this.#opened.delete(resource.key));
+    return value;
+  }
+
+  #warn(text: string): void {
+    const message = this.scope.secrets.mask(text);
+    if (this.warnings.includes(message)) return;
+    this.warnings.push(message);
+    this.emit({ type: 'warning', message });
+  }
+}

@@ -1,0 +1,175 @@
+import { closeSync, fsyncSync, openSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { isRecord } from '../../../core/data-path.js';
+import { InputError } from '../../../core/errors.js';
+import { writePrivateFile } from '../../../files/output-path.js';
+import type { StateChange } from '../state.js';
+import { type Encoded, encode, tagOf } from './encoding.js';
+import type { Concealer } from './secret-references.js';
+
+export const JOURNAL_VERSION = 1;
+
+/** A field of at least this many characters is not written again while it stays the same. */
+const LARGE_FIELD = 1024;
+
+export interface SavedChange {
+  op: StateChange['op'];
+  key: string;
+  value?: Encoded;
+}
+
+export interface JournalHeader {
+  type: 'run';
+  version: number;
+  /** What the graph was loaded from. */
+  source?: string;
+  /** A digest of its nodes' names. */
+  shape: string;
+  /** The run was of one node. */
+  alone?: boolean;
+}
+
+export type JournalRecord =
+  | JournalHeader
+  | { type: 'input'; changes: SavedChange[] }
+  /** An `alone` visit is out of turn, and does not move the run on. */
+  | { type: 'start'; node: string; alone?: boolean }
+  | { type: 'writes'; possible: boolean }
+  /** One line, so that a node's changes are there whole or not at all. */
+  | { type: 'end'; finished: boolean; changes: SavedChange[] };
+
+/** Appends a line of JSON for each record. Each is handed to the system before the run goes on. */
+export class JournalWriter {
+  #descriptor: number | undefined;
+  /** The large fields of the value that each key was last set to. */
+  readonly #largeFields = new Map<string, Map<string, string>>();
+
+  constructor(
+    private readonly file: string,
+    private readonly concealer: Concealer,
+  ) {
+    this.#descriptor = openSync(file, 'a', 0o600);
+  }
+
+  append(record: JournalRecord): void {
+    if (this.#descriptor === undefined) return;
+    if (this.concealer.learn()) this.#concealEarlierLines();
+    writeFileSync(this.#descriptor, this.#lineOf(record));
+    // A lost line otherwise only costs time; this one would cost a second write after a power cut.
+    if (record.type === 'writes' && record.possible) fsyncSync(this.#descriptor);
+  }
+
+  encodeChanges(changes: StateChange[]): SavedChange[] {
+    return changes.map((change) => {
+      if (change.op === 'delete') return change;
+      const value = encode(change.value);
+      return { ...change, value: change.op === 'set' ? this.#withoutRepeats(change.key, value) : value };
+    });
+  }
+
+  close(): void {
+    if (this.#descriptor === undefined) return;
+    if (this.concealer.learn()) this.#concealEarlierLines();
+    closeSync(this.#descriptor);
+    this.#descriptor = undefined;
+  }
+
+  #lineOf(record: JournalRecord): string {
+    const line = JSON.stringify(record);
+    if (!('changes' in record) || !this.concealer.reveals(line)) return `${line}\n`;
+    const changes = record.changes.map(({ op, key, value }) => ({
+      op,
+      key,
+      value: value === undefined ? value : this.concealer.conceal(value, key),
+    }));
+    return `${JSON.stringify({ ...record, changes })}\n`;
+  }
+
+  /** For a value that turns out to be a secret after it was written. The only time that a line is changed. */
+  #concealEarlierLines(): void {
+    const before = readFileSync(this.file, 'utf8');
+    if (!this.concealer.reveals(before)) return;
+    const lines = before.split('\n').filter(Boolean);
+    const after = lines.map((line) => this.#lineOf(JSON.parse(line))).join('');
+    if (after === before) return;
+    writePrivateFile(this.file, after);
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    this.#descriptor = openSync(this.file, 'a');
+  }
+
+  /** A loop that hands on a large value with one small field changed would otherwise fill the disk. */
+  #withoutRepeats(key: string, value: Encoded): Encoded {
+    const earlier = this.#largeFields.get(key);
+    const large = new Map<string, string>();
+    this.#largeFields.delete(key);
+    if (!isRecord(value) || tagOf(value) !== undefined) return value;
+    for (const [field, item] of Object.entries(value)) {
+      if (typeof item !== 'string' && typeof item !== 'object') continue;
+      const text = typeof item === 'string' ? `'${item}` : JSON.stringify(item);
+      if (text.length < LARGE_FIELD) continue;
+      large.set(field, text);
+      if (earlier?.get(field) === text) value[field] = { $same: true };
+    }
+    if (large.size > 0) this.#largeFields.set(key, large);
+    return value;
+  }
+}
+
+/** Reads a journal, and cuts off a last line that a killed process left torn. Only for the holder of the lock. */
+export function recoverJournal(file: string): JournalRecord[] {
+  const bytes = readFileSync(file);
+  const records: JournalRecord[] = [];
+  let start = 0;
+  for (let end = bytes.indexOf('\n'); end !== -1; end = bytes.indexOf('\n', start)) {
+    const record = parseRecord(bytes.toString('utf8', start, end));
+    if (record === undefined && end + 1 === bytes.length) break;
+    if (record === undefined) throw damaged(file, records.length + 1);
+    if (records.length === 0) checkHeader(record, file);
+    records.push(record);
+    start = end + 1;
+  }
+  if (records.length < 2) throw damaged(file, records.length + 1);
+  if (start < bytes.length) truncateSync(file, start);
+  fillInRepeats(records);
+  return records;
+}
+
+export function parseRecord(line: string): JournalRecord | undefined {
+  try {
+    const record = JSON.parse(line);
+    const needsChanges = record.type === 'input' || record.type === 'end';
+    return typeof record.type === 'string' && (!needsChanges || Array.isArray(record.changes)) ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function checkHeader(record: JournalRecord, file: string): void {
+  if (record.type !== 'run') throw damaged(file, 1);
+  if (record.version === JOURNAL_VERSION) return;
+  const message = `${file} has version ${record.version}, and this catwalk reads version ${JOURNAL_VERSION}.`;
+  throw new InputError('session_version', message);
+}
+
+function damaged(file: string, line: number): InputError {
+  return new InputError('session_damaged', `${file}:${line}: the journal is damaged here, so this run cannot go on.`);
+}
+
+function fillInRepeats(records: JournalRecord[]): void {
+  const latest = new Map<string, Map<string, Encoded>>();
+  for (const { op, key, value } of records.flatMap((record) => ('changes' in record ? record.changes : []))) {
+    if (op !== 'set' || !isRecord(value)) continue;
+    const earlier = latest.get(key);
+    const fields = new Map<string, Encoded>();
+    const fill = (field: Encoded, item: Encoded) => {
+      const name = JSON.stringify(field);
+      const filled = tagOf(item) === '$same' ? (earlier?.get(name) ?? null) : item;
+      fields.set(name, filled);
+      return filled;
+    };
+    // An object with a secret among its keys was written as a list of entries.
+    if (tagOf(value) === '$entries')
+      for (const entry of value.$entries as [Encoded, Encoded][]) entry[1] = fill(...entry);
+    else for (const [field, item] of Object.entries(value)) value[field] = fill(field, item);
+    latest.set(key, fields);
+  }
+}

@@ -1,0 +1,102 @@
+import { messageOf } from '../../../core/errors.js';
+import { didYouMean, nearest } from '../../../core/suggest.js';
+import { nodeMistakes, RESERVED_NAMES } from '../mistakes.js';
+import { type GraphNode, type NodeDefinition, placeNode } from '../node.js';
+import type { GraphHost } from '../run-types.js';
+import { InlineCode } from '../sandbox/inline-code.js';
+import { WorkflowState } from '../state.js';
+import { renderTemplate } from '../template.js';
+import {
+  type Complain,
+  codeIn,
+  type NodeConfig,
+  type NodeEntry,
+  type NodeType,
+  namesItsType,
+  typeOf,
+} from './graph-config.js';
+
+const PLAIN_OPTIONS = [
+  'agent',
+  'model',
+  'access',
+  'workspace',
+  'maxTurns',
+  'timeout',
+  'retries',
+  'onFail',
+  'maxVisits',
+  'outputSchema',
+  'prompt',
+] as const;
+const CONFIG_KEYS: string[] = [...PLAIN_OPTIONS, 'tools', 'customCode', 'executeCode', 'extraPromptInstructions'];
+
+export interface NodeSources {
+  host: GraphHost;
+  nodeTypes: Readonly<Record<string, NodeType>>;
+}
+
+/** Gives nothing where it has complained that no node can be made. */
+export function buildNode(
+  entry: NodeEntry,
+  config: NodeConfig,
+  { host, nodeTypes }: NodeSources,
+  complainOfNode: (message: string, suggestion?: string) => void,
+  complain: Complain,
+): GraphNode | undefined {
+  const { id } = entry;
+  const type = typeOf(entry);
+  const code = codeIn(config);
+  const registered = Object.hasOwn(nodeTypes, type) ? nodeTypes[type] : undefined;
+  const complainOfConfig = (text: string) => complain(['nodeConfigs', id], `The node "${id}" ${text}`);
+  if (RESERVED_NAMES.has(id)) complainOfNode(`A node may not be named "${id}": the name is reserved for a built-in.`);
+  if (
+    !registered &&
+    code === undefined &&
+    type !== 'ai_agent' &&
+    (namesItsType(entry) || config.prompt === undefined)
+  ) {
+    const known = ['decision', 'ai_agent', 'start', 'end', ...Object.keys(nodeTypes)];
+    const advice = didYouMean(type, known) ?? `Give it customCode, or one of the types ${known.join(', ')}.`;
+    complainOfNode(`The node "${id}" has the unknown type "${type}".`, advice);
+    return undefined;
+  }
+  // A node type that is a function reads keys of its own.
+  if (typeof registered !== 'function') complainOfSlips(config, CONFIG_KEYS, ['nodeConfigs', id], complain);
+
+  try {
+    const options = { ...Object.fromEntries(PLAIN_OPTIONS.map((key) => [key, config[key]])), skills: config.tools };
+    const base = typeof registered === 'function' && code === undefined ? registered(config, id) : registered;
+    const node = placeNode(id, typeof base === 'object' ? base : {}, options);
+    if (code !== undefined) Object.assign(node, codeNode(code, node.timeout));
+    addInstructions(node, config.extraPromptInstructions);
+    for (const mistake of nodeMistakes(node, host)) complainOfConfig(mistake);
+    return node;
+  } catch (error) {
+    complainOfConfig(`cannot be built: ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+/** Unknown keys are an editor's own, unless they are a slip for one of ours, as `onfail` is. */
+export function complainOfSlips(map: object, known: string[], path: (string | number)[], complain: Complain): void {
+  for (const key of Object.keys(map).filter((name) => !known.includes(name))) {
+    const meant = nearest(key, known);
+    const isSlip = meant !== undefined && Math.abs(meant.length - key.length) <= 2 && key !== '$schema';
+    if (isSlip) complain([...path, key], `The key "${key}" is unknown.`, `Did you mean "${meant}"?`);
+  }
+}
+
+/** The sandbox keeps the time itself, so that its own start is not counted. */
+function codeNode(code: string, timeoutMs: number | undefined): NodeDefinition {
+  const inline = new InlineCode(code, timeoutMs);
+  return { execute: ({ state, signal }) => inline.run(state, signal), timeout: Infinity };
+}
+
+function addInstructions(node: GraphNode, instructions: string | undefined): void {
+  const { prompt } = node;
+  if (!instructions?.trim()) return;
+  if (typeof prompt !== 'function') node.prompt = prompt ? `${prompt}\n\n${instructions}` : instructions;
+  else
+    node.prompt = async (view) => `${await prompt(view)}\n\n${renderTemplate(instructions, new WorkflowState(view))}`;
+}

@@ -1,0 +1,50 @@
+import type { Catalog } from '../../catalog/catalog.js';
+import { isRecord } from '../../core/data-path.js';
+import { didYouMean } from '../../core/suggest.js';
+import type { RunSettings } from '../../runner/types.js';
+import type { WorkflowDefinition } from '../../workflow/definition.js';
+import { GraphValidationError } from '../engine/errors.js';
+import type { NodeOptions } from '../engine/node.js';
+import type { StateView } from '../engine/state.js';
+import { compileTemplate, isTemplate } from '../engine/template.js';
+import { BROWSER_OPTIONS, type BrowserOptions } from './shared-session.js';
+
+export type Params = Record<string, unknown>;
+
+export interface CatalogNodeOptions
+  extends RunSettings,
+    BrowserOptions,
+    Pick<NodeOptions, 'onFail' | 'retries' | 'timeout' | 'maxVisits' | 'outputSchema'> {
+  /** A reference such as `origin-pool/create`, a file, or the workflow itself. */
+  workflow: string | WorkflowDefinition;
+  catalog?: string | Catalog;
+  /** Texts may be `{{templates}}`. */
+  params?: Params | ((state: StateView) => Params | Promise<Params>);
+  baseUrl?: string;
+}
+
+const OPTIONS = [
+  ...['workflow', 'catalog', 'params', 'baseUrl', 'onFail', 'retries', 'timeout', 'maxVisits', 'outputSchema'],
+  ...['observable', 'observableDelayMs', 'screenshotDir', 'timeoutMs', 'signal', 'onStepStart', 'onStepComplete'],
+  ...BROWSER_OPTIONS,
+  ...['name', 'label', 'description'],
+];
+
+/** A misspelt `onFail` or `params` would otherwise change what the node does without a word. */
+export function checkCatalogOptions(options: CatalogNodeOptions): void {
+  const refuse = (message: string) => new GraphValidationError([message]);
+  const { workflow, params = {}, baseUrl }: Partial<CatalogNodeOptions> = options ?? {};
+  for (const name of Object.keys(options ?? {}).filter((key) => !OPTIONS.includes(key))) {
+    throw refuse(
+      `A catalog node has no option "${name}". ${didYouMean(name, OPTIONS) ?? 'Put parameters under params.'}`,
+    );
+  }
+  if (!workflow || (typeof workflow !== 'string' && !isRecord(workflow))) {
+    throw refuse('A catalog node needs a workflow, such as "origin-pool/create".');
+  }
+  if (typeof params !== 'function' && !isRecord(params))
+    throw refuse("A catalog node's params are a map or a function.");
+  for (const text of [workflow, baseUrl, ...Object.values(params).flat()]) {
+    if (typeof text === 'string' && isTemplate(text)) compileTemplate(text);
+  }
+}

@@ -1,0 +1,124 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Catalog, loadWorkflow } from '../../catalog/catalog.js';
+import { parameterNames, parametersOf, planWorkflow } from '../../catalog/plan.js';
+import type { RunPlan } from '../../catalog/plan-types.js';
+import { sourceOf } from '../../catalog/sources.js';
+import { isRecord } from '../../core/data-path.js';
+import { InputError, messageOf } from '../../core/errors.js';
+import { didYouMean } from '../../core/suggest.js';
+import type { WorkflowDefinition } from '../../workflow/definition.js';
+import { isSecretParam } from '../../workflow/params.js';
+import type { RunScope } from '../engine/skill.js';
+import { viewOf, type WorkflowState } from '../engine/state.js';
+import { isTemplate, renderTemplate, resolveTemplate } from '../engine/template.js';
+import type { CatalogNodeOptions, Params } from './catalog-options.js';
+import { askOfBrowser, baseUrlOf, settingsOf } from './shared-session.js';
+
+interface Found {
+  workflow: WorkflowDefinition;
+  catalog?: Catalog;
+}
+
+/** What can be checked before the first node runs. A workflow that a template names is only known later. */
+export async function prepareNode(options: CatalogNodeOptions, run: RunScope): Promise<void> {
+  const { workflow, baseUrl = '', params = {} } = options;
+  await askOfBrowser(run, options, isTemplate(baseUrl) ? undefined : baseUrlOf(run, options.baseUrl));
+  if (typeof workflow === 'string' && isTemplate(workflow)) return;
+  const found = await findFor(options, run);
+  const declared = parametersOf(found.workflow, found);
+  const names = parameterNames(found.workflow, found);
+  for (const [name, value] of Object.entries(params)) {
+    // Known now, it never reaches the saved run, even where the input has it under a harmless name.
+    if (isSecretParam(name, declared.get(name))) addIfKnown(value, run);
+    if (names.has(name) || run.settings === undefined) continue;
+    const advice = didYouMean(name, names) ?? `It takes ${[...names].join(', ') || 'no parameters'}.`;
+    throw new InputError('invalid_param', `${found.workflow.id} has no parameter "${name}". ${advice}`);
+  }
+}
+
+export async function planNode(options: CatalogNodeOptions, run: RunScope): Promise<RunPlan> {
+  const { workflow, catalog } = await findFor(options, run);
+  const params = await paramsOf(options, run.state);
+  const declared = parametersOf(workflow, { catalog });
+  // Before planning, which may fail with the secret still unknown to the run.
+  for (const [name, value] of Object.entries(params))
+    if (isSecretParam(name, declared.get(name))) addSecret(value, run);
+  const plan = await planWorkflow(workflow, {
+    params,
+    catalog,
+    defaults: run.config.run?.params,
+    env: run.env,
+    baseUrl: baseUrlOf(run, options.baseUrl && renderTemplate(options.baseUrl, run.state)),
+    unknownParams: run.settings === undefined ? 'warn' : 'error',
+  });
+  exchangeSecrets(plan, run);
+  return plan;
+}
+
+/** A secret stays one under a harmless parameter, or on a later page. The browser hears of no unrelated variable. */
+function exchangeSecrets({ params, secrets }: RunPlan, run: RunScope): void {
+  const texts = params.flatMap(({ value }) => value).map(String);
+  const variables = new Set(Object.values(run.env));
+  for (const secret of run.secrets.values) {
+    if (!variables.has(secret) || texts.some((text) => text.includes(secret))) secrets.add(secret);
+  }
+  for (const secret of secrets.values) run.secrets.add(secret);
+}
+
+async function findFor(options: CatalogNodeOptions, run: RunScope): Promise<Found> {
+  const given = options.catalog ?? settingsOf(run).catalog ?? '.';
+  const folder = typeof given === 'string' ? resolve(run.cwd, given) : given.folder;
+  const catalog = await run.use({ key: `catalog ${folder}`, open: () => Catalog.find(folder) });
+  if (typeof options.workflow !== 'string') {
+    // A workflow that was loaded from a catalog has its children there, not in whichever one lies nearby.
+    return {
+      workflow: options.workflow,
+      catalog: options.catalog === undefined && isLoaded(options.workflow) ? undefined : catalog,
+    };
+  }
+  const name = renderTemplate(options.workflow, run.state);
+  const file = resolve(run.cwd, name);
+  if (/\.(ya?ml|json)$/i.test(name) && (existsSync(file) || !catalog)) {
+    return { workflow: await loadWorkflow(file), catalog: options.catalog === undefined ? undefined : catalog };
+  }
+  const opened = catalog ?? (await Catalog.open(folder));
+  return { workflow: await opened.get(name), catalog: opened };
+}
+
+function isLoaded(workflow: WorkflowDefinition): boolean {
+  return sourceOf(workflow).library !== undefined;
+}
+
+async function paramsOf({ params = {} }: CatalogNodeOptions, state: WorkflowState): Promise<Params> {
+  if (typeof params !== 'function') {
+    const entries = Object.entries(params).map(([name, value]) => {
+      try {
+        return [name, fillIn(value, state)];
+      } catch (error) {
+        throw new InputError('missing_value', `for the parameter ${name}, ${messageOf(error)}`, { cause: error });
+      }
+    });
+    return Object.fromEntries(entries);
+  }
+  const values: unknown = await params(viewOf(state));
+  if (isRecord(values)) return values;
+  throw new InputError('invalid_param', 'its params function must return a map of names to values');
+}
+
+function fillIn(value: unknown, state: WorkflowState): unknown {
+  if (Array.isArray(value)) return value.flatMap((item) => fillIn(item, state));
+  return typeof value === 'string' ? resolveTemplate(value, state) : value;
+}
+
+function addIfKnown(template: unknown, run: RunScope): void {
+  try {
+    addSecret(fillIn(template, run.state), run);
+  } catch {
+    // It comes from a node that has yet to run.
+  }
+}
+
+function addSecret(value: unknown, { secrets }: RunScope): void {
+  for (const item of [value].flat()) if (typeof item === 'string') secrets.add(item);
+}

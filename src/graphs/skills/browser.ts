@@ -1,0 +1,50 @@
+import { join, resolve } from 'node:path';
+import { Catalog } from '../../catalog/catalog.js';
+import { configuredLimits } from '../../tools/limits.js';
+import { INSTRUCTIONS, openToolset } from '../../tools/toolset.js';
+import { nodeFolderName } from '../engine/saved/sessions.js';
+import type { NodeScope, OpenSkill, RunScope, Skill } from '../engine/skill.js';
+import { browserSessionOf, consoleOf, settingsOf } from '../nodes/shared-session.js';
+import { openTools } from './open-tools.js';
+import { originsIn } from './spec-origins.js';
+
+/** The state's key for what agents have done in the browser: a list of `RecordedStep`. */
+export const RECORDING_KEY = 'browserSteps';
+
+/** The tools of `catwalk mcp`, on the page that the graph's catalog nodes use. The config's `browser` has the limits. */
+export const browserSkill: Skill = { name: 'browser', open, promptFragment };
+
+export function catalogOf(run: RunScope): Catalog | undefined {
+  return Catalog.find(resolve(run.cwd, settingsOf(run).catalog ?? '.'));
+}
+
+async function open(node: NodeScope): Promise<OpenSkill> {
+  const { cwd, config, env, state, secrets, signal, log, noteWrite } = node;
+  const baseUrl = await consoleOf(node);
+  const limits = configuredLimits(config);
+  const named =
+    baseUrl === undefined ? originsIn(String(state.get('testSpec') ?? state.get('input.testSpec') ?? '')) : [];
+  const { timeout, observable, delay, screenshotDir = node.sessionPath } = settingsOf(node);
+  const toolset = openToolset({
+    catalogFolder: catalogOf(node)?.folder,
+    browser: async (waiting) => (await browserSessionOf(node, baseUrl)).browser(waiting),
+    limits: { ...limits, allowOrigins: [limits.allowOrigins ?? [], named].flat() },
+    defaults: config.run?.params,
+    pace: {
+      timeoutMs: timeout,
+      observableDelayMs: delay,
+      screenshotDir: screenshotDir && join(screenshotDir, nodeFolderName(node.nodeName)),
+      ...{ observable, cwd, log },
+    },
+    earlier: state.get(RECORDING_KEY),
+    onRecord: (step) => signal.aborted || state.append(RECORDING_KEY, step),
+    ...{ baseUrl, env, secrets, signal, noteWrite },
+  });
+  const opened = await openTools('browser', toolset.tools);
+  return { ...opened, close: () => toolset.close().finally(opened.close) };
+}
+
+async function promptFragment(node: NodeScope): Promise<string> {
+  const baseUrl = await consoleOf(node);
+  return [INSTRUCTIONS, ...(baseUrl ? [`The console is at ${baseUrl}.`] : [])].join(' ');
+}

@@ -1,0 +1,76 @@
+import type { PlannedStep, RunPlan } from '../../catalog/plan-types.js';
+import { ToolError } from '../../core/errors.js';
+import { Secrets } from '../../core/secrets.js';
+import { runPlan } from '../../runner/run-plan.js';
+import type { RunEvent } from '../../runner/types.js';
+import type { Config } from '../../settings/config.js';
+import { builtInHost } from '../api/host.js';
+import { RunContext } from '../engine/run-context.js';
+import { WorkflowState } from '../engine/state.js';
+import { planNode } from '../nodes/plan-node.js';
+import { browserSessionOf, settingsOf } from '../nodes/shared-session.js';
+import type { Outcome, StageScope, StageWork } from './stage.js';
+import type { CatalogStageOptions } from './types.js';
+
+/** A pipeline's catalog stages. They find their workflows and share one browser just as a graph's catalog nodes do. */
+export class CatalogStages {
+  readonly #run: RunContext;
+
+  constructor(config: Config) {
+    const blank = { state: new WorkflowState(), secrets: new Secrets(), contextText: '', options: {} };
+    this.#run = new RunContext({ ...blank, host: builtInHost, cwd: process.cwd(), config });
+  }
+
+  work(options: CatalogStageOptions): StageWork {
+    return {
+      timeoutMs: options.timeout,
+      // Reading all of the current folder would often take longer than the workflow.
+      tracksFiles: options.workspace !== undefined,
+      run: (stage) => this.#play(options, stage),
+    };
+  }
+
+  close(): Promise<void> {
+    return this.#run.close();
+  }
+
+  async #play({ workflow, catalog, baseUrl, params = {} }: CatalogStageOptions, stage: StageScope): Promise<Outcome> {
+    const { scope } = this.#run;
+    // As a function, so that no value is taken for a template.
+    const plan = await planNode({ workflow, catalog, baseUrl, params: () => params }, scope);
+    const browser = await (await browserSessionOf(scope, plan.baseUrl)).browser(stage.signal);
+    const { observable, delay, timeout, screenshotDir } = settingsOf(scope);
+    const output = await runPlan(browser, plan, {
+      observable,
+      observableDelayMs: delay,
+      timeoutMs: timeout,
+      screenshotDir,
+      signal: stage.signal,
+      onEvent: stepReporter(plan, stage),
+    });
+    for (const message of output.warnings) stage.emit({ type: 'warning', message });
+    if (output.status === 'pass') return { output };
+    return { output, error: new ToolError(output.error?.code ?? 'stage_failed', output.error?.message ?? 'it failed') };
+  }
+}
+
+/** Reports each step that runs as a tool call, named for its action. */
+function stepReporter(plan: RunPlan, stage: StageScope): (event: RunEvent) => void {
+  const definitions = new Map(everyStep(plan.steps).map((step) => [step.id, step.definition]));
+  return (event) => {
+    if (event.type === 'step-start') {
+      const { stepId, action, index } = event.step;
+      const input = plan.secrets.maskDeep({ ...definitions.get(stepId), id: stepId });
+      stage.emit({ type: 'tool-start', id: String(index), name: action, input });
+    }
+    if (event.type === 'step-end' && event.result.status !== 'skipped') {
+      const { result } = event;
+      const outcome = result.status === 'pass' ? { result } : { error: result.error ?? 'It failed.' };
+      stage.emit({ type: 'tool-end', id: String(event.step.index), ...outcome });
+    }
+  };
+}
+
+function everyStep(steps: PlannedStep[]): PlannedStep[] {
+  return steps.flatMap((step) => [step, ...everyStep(step.child?.steps ?? []), ...everyStep(step.subSteps)]);
+}

@@ -1,0 +1,14 @@
+import { ToolError } from '../../core/errors.js';
+import type { RunResult } from './types.js';
+
+/** A stage failed. `code` is that of its cause. */
+export class StageError extends ToolError {
+  constructor(
+    readonly result: RunResult,
+    pipeline: string,
+    cause?: unknown,
+  ) {
+    const { code = 'stage_failed', message } = result.error ?? {};
+    super(code, `Stage "${result.name}" of "${pipeline}" failed: ${message}`, { cause });
+  }
+}

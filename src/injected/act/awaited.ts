@@ -1,0 +1,35 @@
+import type { Layers } from '../dom/layers.js';
+import { shownText } from '../dom/page-text.js';
+import { elementAt, isWithin } from '../dom/tree.js';
+import { matchSelector } from '../find/query.js';
+import type { WaitFor } from '../protocol.js';
+
+/** What a step's `wait_for` matched before its action, to tell the page's answer from what was there anyway. */
+
+let before: { step: number; texts: Map<Element, string> } | undefined;
+
+export function noteAwaited(awaited: WaitFor | undefined): void {
+  if (!awaited || before?.step === awaited.step) return;
+  const matches = matchSelector(awaited.selector, { mode: 'observe' });
+  before = { step: awaited.step, texts: new Map(matches.map(({ element }) => [element, shownText(element)])) };
+}
+
+/** Also true for the twin that a re-render puts in its place. */
+export function wasThereBefore(element: Element, step: number): boolean {
+  if (before?.step !== step) return false;
+  const text = shownText(element);
+  if (before.texts.has(element)) return before.texts.get(element) === text;
+  return [...before.texts].some(([old, oldText]) => !old.isConnected && oldText === text);
+}
+
+/** A toast is outside the top layer, but painted over it. */
+export function liesBehind(element: Element, layers: Layers): boolean {
+  const top = layers.all[0];
+  if (!top || layers.depthOf(element) === 0) return false;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const [centreX, centreY] = [x + width / 2, y + height / 2];
+  const isOverTop =
+    centreX > top.box.left && centreX < top.box.right && centreY > top.box.top && centreY < top.box.bottom;
+  const hit = isOverTop ? elementAt(centreX, centreY) : null;
+  return !(hit && isWithin(hit, element));
+}

@@ -1,0 +1,86 @@
+import { noteInput } from '../activity/activity.js';
+import type { Delivery } from '../protocol.js';
+
+/**
+ * The page can change between the check and the input. The guard sees each trusted event before the page does, and
+ * swallows it unless it is about to reach what the step means.
+ */
+
+/** Put there by Node. It tells of a press at once, since a click that navigates takes this script with it. */
+declare const catwalkReport: ((delivery: Delivery) => void) | undefined;
+
+const PRESS = ['pointerdown', 'mousedown'];
+const RELEASE = ['pointerup', 'mouseup', 'click'];
+const TYPING = ['keydown', 'beforeinput'];
+const EDITS = ['input', 'change'];
+
+export interface Intent {
+  /** Whether an event that starts at this element gets to the target. `atPress` asks for every check. */
+  accepts(hit: Element, atPress: boolean): boolean;
+  /** For keys instead of the pointer. */
+  typing?: boolean;
+  /** The page has had the press already, and is owed only the release. */
+  releaseOnly?: boolean;
+  /** Whether an `input` or `change` event is only a means of the runner's, and no news for the page. */
+  hushes?(): boolean;
+}
+
+let intent: Intent | undefined;
+let delivery: Delivery | undefined;
+let clicked = false;
+
+function swallow(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function decide(verdict: Delivery): void {
+  delivery = verdict;
+  if (typeof catwalkReport === 'function') catwalkReport(verdict);
+}
+
+function guardPointer(event: Event, hit: Element, { accepts, releaseOnly }: Intent): void {
+  if (delivery === undefined) {
+    decide(accepts(hit, true) ? 'hit' : 'missed');
+    if (delivery === 'hit' && !releaseOnly) noteInput();
+  } else if (delivery === 'hit' && RELEASE.includes(event.type) && !accepts(hit, false)) delivery = 'slipped';
+
+  if (delivery !== 'hit') swallow(event);
+  else if (releaseOnly && PRESS.includes(event.type)) event.stopImmediatePropagation();
+  // A label passes its click on to its input, which is none of the guard's business.
+  else if (event.type === 'click') clicked = true;
+}
+
+function guardTyping(event: Event, hit: Element, { accepts }: Intent): void {
+  if (delivery === undefined) decide(accepts(hit, true) ? 'hit' : 'missed');
+  if (delivery === 'missed') swallow(event);
+}
+
+function inspect(event: Event): void {
+  const hit = event.composedPath()[0];
+  if (!intent || !event.isTrusted || clicked || !(hit instanceof Element)) return;
+  if (EDITS.includes(event.type)) {
+    if (intent.hushes?.()) event.stopImmediatePropagation();
+  } else if (TYPING.includes(event.type)) {
+    if (intent.typing) guardTyping(event, hit, intent);
+  } else if (!intent.typing) guardPointer(event, hit, intent);
+}
+
+/** Called as the document starts, so that no listener of the page comes first. */
+export function installGuard(): void {
+  for (const type of [...PRESS, ...RELEASE, ...TYPING, ...EDITS]) addEventListener(type, inspect, true);
+}
+
+export function arm(next: Intent): void {
+  // `document.open()` removes listeners; adding them again is harmless.
+  installGuard();
+  [intent, delivery, clicked] = [next, undefined, false];
+}
+
+/** Says what became of the input. With no guard armed there was nothing to miss. */
+export function disarm(): Delivery {
+  const armed = intent;
+  intent = undefined;
+  if (!armed) return 'hit';
+  return delivery === 'hit' && !armed.typing && !clicked ? 'slipped' : (delivery ?? 'missed');
+}

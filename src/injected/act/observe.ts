@@ -1,0 +1,113 @@
+import { whileBusy } from '../activity/page-signals.js';
+import { NotYet } from '../activity/retry.js';
+import type { Layers } from '../dom/layers.js';
+import { rankText, shownText } from '../dom/page-text.js';
+import { findCandidates } from '../find/candidates.js';
+import { clip, describe, describeInPlace, listOf } from '../find/describe.js';
+import {
+  excuseHint,
+  explainAbsence,
+  lastInput,
+  lookOnNextPage,
+  mayBeStale,
+  pickOne,
+  resolveDoubt,
+} from '../find/pick.js';
+import type { Found, Goal, Query, Wait } from '../protocol.js';
+import { fieldIn, fieldValue } from '../widgets/fields.js';
+import { liesBehind, wasThereBefore } from './awaited.js';
+
+/** The goals that only look at the page. */
+
+const OBSERVE = { mode: 'observe' } as const;
+
+export function see(query: Query, afterStep: number | undefined, layers: Layers, wait: Wait): Found | NotYet {
+  const candidates = findCandidates(query, OBSERVE, layers);
+  const elements = candidates.all.map(({ element }) => element);
+  if (elements.length === 0) {
+    lookOnNextPage(query, layers, wait);
+    return new NotYet(() => explainAbsence(query, OBSERVE, candidates));
+  }
+  const warning = excuseHint(query, candidates, wait);
+  if (warning instanceof NotYet) return warning;
+  if (afterStep === undefined) return { warning };
+
+  if (elements.some((element) => !wasThereBefore(element, afterStep))) lastInput.answered = true;
+  else if (elements.some((element) => !liesBehind(element, layers))) resolveDoubt('mild', wait);
+  else {
+    const cover = layers.all[0]?.element ?? document.body;
+    return new NotYet(() => ({
+      code: 'not_found',
+      found: `only a match that was there before, behind ${describe(cover)}, which is still open`,
+    }));
+  }
+  return {};
+}
+
+export function expect(
+  query: Query,
+  goal: Extract<Goal, { kind: 'expect' }>,
+  layers: Layers,
+  wait: Wait,
+): Found | NotYet {
+  const candidates = findCandidates(query, OBSERVE, layers);
+  const elements = candidates.best.map(({ element }) => element);
+  if (elements.length === 0) {
+    lookOnNextPage(query, layers, wait);
+    return new NotYet(() => explainAbsence(query, OBSERVE, candidates));
+  }
+  const { text, value } = goal;
+  const holder = elements.find(
+    (element) =>
+      (!text || (text.value === '' ? shownText(element) === '' : rankText(element, text, false) !== undefined)) &&
+      (value === undefined || valuesOf(element).includes(value)),
+  );
+  if (!holder) {
+    const stateOf = (element: Element): string => {
+      if (value !== undefined && element.matches('[type="password"]')) return 'another password';
+      return value === undefined
+        ? `the text "${clip(shownText(element), 300)}"`
+        : `the value "${clip(valuesOf(element)[0] ?? '', 300)}"`;
+    };
+    return new NotYet(() => ({ code: 'assertion_failed', found: listOf(elements.slice(0, 20).map(stateOf), 3) }));
+  }
+  const warning = whileBusy(layers, wait) ?? excuseHint(query, candidates, wait);
+  if (warning instanceof NotYet) return warning;
+  if (mayBeStale(holder)) resolveDoubt('mild', wait);
+  return { warning };
+}
+
+/** A native dropdown's value is its option's, or the words that it shows. */
+function valuesOf(element: Element): string[] {
+  const value = fieldValue(fieldIn(element));
+  return value === undefined
+    ? [shownText(element)]
+    : element instanceof HTMLSelectElement
+      ? [shownText(element), value]
+      : [value];
+}
+
+/** Absence proves little on a page that is still loading. */
+export function gone(query: Query, layers: Layers, wait: Wait): Found | NotYet {
+  const { all, byHint } = findCandidates(query, OBSERVE, layers);
+  // What was in a dialog has gone with it; a heading that is missing may only be misspelt.
+  const shown = byHint && query.scope?.kind === 'dialog' ? undefined : all[0]?.element;
+  if (shown) return new NotYet(() => ({ code: 'assertion_failed', found: `${describeInPlace(shown)} is still shown` }));
+  const busy = whileBusy(layers, wait);
+  if (busy) return busy;
+  lookOnNextPage(query, layers, wait);
+  resolveDoubt('loading', wait);
+  return {};
+}
+
+export function read(query: Query, layers: Layers, wait: Wait): Found | NotYet {
+  const picked = whileBusy(layers, wait) ?? pickOne(query, OBSERVE, layers, wait);
+  if (picked instanceof NotYet) return picked;
+  const { element, warning } = picked;
+  const keepsLines = element instanceof HTMLElement && /^(pre|break-spaces)/.test(getComputedStyle(element).whiteSpace);
+  const typed = element instanceof HTMLSelectElement ? undefined : fieldValue(element);
+  const text = typed ?? (keepsLines ? (element.textContent ?? '').trim() : shownText(element));
+  // What is read is not checked against anything, so a placeholder that is about to be replaced would pass.
+  resolveDoubt(text === '' || mayBeStale(element) ? 'strong' : 'loading', wait);
+  return { text, warning };
+}

@@ -1,0 +1,223 @@
+import { noteInput } from '../activity/activity.js';
+import { dismissBanners, whileBusy } from '../activity/page-signals.js';
+import { NotYet, Stop } from '../activity/retry.js';
+import { Layers, POPUPS } from '../dom/layers.js';
+import { isEditable } from '../dom/roles.js';
+import { queryAll } from '../dom/shadow-roots.js';
+import { focusedElement, isWithin } from '../dom/tree.js';
+import { isPresent } from '../dom/visibility.js';
+import { describe } from '../find/describe.js';
+import { lastInput, type Picked, type PickOptions, pickOne, resolveDoubt } from '../find/pick.js';
+import type { Found, Goal, Query, Wait } from '../protocol.js';
+import { beginEdit, fieldIn, fieldValue, whileFieldsReact, whileReadOnly } from '../widgets/fields.js';
+import { beginNativeChoice, faceOf, findNativeOption, nativeSelectIn } from '../widgets/native-select.js';
+import { beginDropdown, dropdown, showsChip, showsChoice } from '../widgets/options.js';
+import { isChecked, toggleIn } from '../widgets/toggles.js';
+import { Aim, scrollTo } from './aim.js';
+import { noteAwaited } from './awaited.js';
+import { type Refind, readyClick, whileDisabled } from './click.js';
+import { arm } from './guard.js';
+
+/** The goals that get an element ready for an input. */
+
+export type ActingGoal = Exclude<Goal, { kind: 'see' | 'expect' }>;
+
+interface Attempt {
+  element: Element;
+  refind: Refind;
+  aim: Aim;
+  layers: Layers;
+  wait: Wait;
+}
+
+/** The file input that an upload was aimed at. Node fetches it by reference. */
+export let uploadField: Element | undefined;
+
+function edit({ element, refind, aim, layers }: Attempt, value: string): Found | NotYet {
+  const field = fieldIn(element);
+  const spot = whileReadOnly(field) ?? whileDisabled(field) ?? aim.at(field, layers, false);
+  if (spot instanceof NotYet) return spot;
+  const refindField = (): Element | undefined => {
+    const current = refind();
+    return current && fieldIn(current);
+  };
+  beginDropdown(field, refindField);
+  noteInput();
+  lastInput.answered = true;
+  return { box: spot.box, text: fieldValue(field), entry: beginEdit(field, value, refindField) };
+}
+
+function toggle({ element, refind, aim, layers, wait }: Attempt, checked: boolean): Found | NotYet {
+  const control = toggleIn(element);
+  const state = isChecked(control);
+  if (state === undefined) {
+    return new NotYet(() => ({
+      code: 'not_checkable',
+      found: `${describe(element)}, which is no checkbox, radio or switch`,
+    }));
+  }
+  // A form may show before its values have come.
+  resolveDoubt('mild', wait);
+  if (state === checked) return {};
+  if (!checked && control.matches('[type="radio"], [role="radio"]')) {
+    throw new Stop({
+      code: 'not_checkable',
+      found: 'a radio button, which a click cannot turn off',
+      hint: 'check another one of its group',
+    });
+  }
+  const handleOf = (found: Element): Element => (isPresent(toggleIn(found)) ? toggleIn(found) : found);
+  const refindHandle = (): Element | undefined => {
+    const current = refind();
+    return current && isChecked(toggleIn(current)) !== checked ? handleOf(current) : undefined;
+  };
+  lastToggle = { control, refind };
+  return readyClick(handleOf(element), refindHandle, aim, layers);
+}
+
+let lastToggle: { control: Element; refind: Refind } | undefined;
+
+/** The very control that was clicked is asked, since its name may change with its state. */
+export function seeToggled(checked: boolean): Found | NotYet {
+  const current = lastToggle?.control.isConnected ? lastToggle.control : lastToggle?.refind();
+  if (!lastToggle || isChecked(toggleIn(current ?? lastToggle.control)) === checked) return {};
+  return new NotYet(() => ({ code: 'value_not_kept', found: `it stays ${checked ? 'off' : 'on'}` }));
+}
+
+function chooseNatively(select: HTMLSelectElement, value: string, { aim, layers, wait }: Attempt): Found | NotYet {
+  const option = findNativeOption(select, value, wait);
+  if (option instanceof NotYet) return option;
+  if (option.selected) {
+    resolveDoubt('mild', wait);
+    return { entry: 'none', text: option.label };
+  }
+  const spot = whileDisabled(select) ?? aim.at(faceOf(select), layers, false);
+  if (spot instanceof NotYet) return spot;
+  noteInput();
+  Object.assign(lastInput, { element: select, answered: false });
+  return { box: spot.box, entry: beginNativeChoice(select, option), text: option.label };
+}
+
+function open(attempt: Attempt, value: string): Found | NotYet {
+  const { element, refind, aim, layers, wait } = attempt;
+  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  const select = nativeSelectIn(control);
+  if (select) return chooseNatively(select, value, attempt);
+  const isOpen = beginDropdown(control, refind, control === lastInput.element);
+  const isChosen = !isOpen && showsChoice(control, value);
+  dropdown.hadChip = showsChip(control, value);
+  if (isChosen) resolveDoubt('mild', wait);
+  return isOpen ? { open: true } : isChosen ? {} : readyClick(control, refind, aim, layers);
+}
+
+function focus({ element, aim, layers }: Attempt): Found | NotYet {
+  const spot = whileDisabled(element) ?? (element === document.body ? {} : aim.at(element, layers, false));
+  if (spot instanceof NotYet) return spot;
+  const isFocused = (): boolean => isWithin(focusedElement() ?? document.documentElement, element);
+  const field = fieldIn(element);
+  if (!isFocused() && field instanceof HTMLElement) field.focus({ preventScroll: true });
+  if (!isFocused() && focusedElement() !== field) {
+    return new NotYet(() => ({ code: 'not_reachable', found: `${describe(element)}, which cannot take the focus` }));
+  }
+  readyKey(element, (hit) => isWithin(hit, element) || hit === field);
+  return { ...spot, point: undefined };
+}
+
+export function readyKey(element: Element | undefined, accepts: (hit: Element) => boolean): void {
+  noteInput();
+  Object.assign(lastInput, { element, answered: false });
+  if (element) arm({ typing: true, accepts });
+}
+
+function upload({ element }: Attempt): Found | NotYet {
+  const labelled = element instanceof HTMLLabelElement ? element.control : null;
+  const fields = [labelled ?? element, ...queryAll('input', element)].filter((field) =>
+    field.matches('input[type="file"]'),
+  );
+  uploadField = fields.length === 1 ? fields[0] : undefined;
+  if (!uploadField)
+    return new NotYet(() => ({ code: 'not_editable', found: `${describe(element)}, which is no file input` }));
+  noteInput();
+  return whileDisabled(uploadField) ?? { multiple: uploadField.hasAttribute('multiple') };
+}
+
+function reveal({ element, aim, layers }: Attempt): Found | NotYet {
+  const spot = aim.at(element, layers, false);
+  if (!(spot instanceof NotYet)) return { box: spot.box };
+  if (spot.retryOn === 'frame') return spot;
+  // Scrolling asks only that it be in view, not that it can be clicked.
+  scrollTo(element, 'center');
+  return {};
+}
+
+function ready(goal: ActingGoal, attempt: Attempt): Found | NotYet {
+  const { element, refind, aim, layers } = attempt;
+  switch (goal.kind) {
+    case 'edit':
+      return edit(attempt, goal.value);
+    case 'toggle':
+      return toggle(attempt, goal.checked);
+    case 'open':
+      return open(attempt, goal.value);
+    case 'focus':
+      return focus(attempt);
+    case 'upload':
+      return upload(attempt);
+    case 'scroll':
+      return reveal(attempt);
+    case 'hover':
+      return aim.at(element, layers, true);
+    default:
+      return readyClick(element, refind, aim, layers);
+  }
+}
+
+/** Gives the attempt that a wait repeats. */
+export function actOn(query: Query, goal: ActingGoal, wait: Wait): (layers: Layers) => Found | NotYet {
+  const aim = new Aim(wait.announces);
+  const options = (layers: Layers): PickOptions => ({
+    mode: 'act',
+    takesFirst: goal.kind === 'scroll' || wait.chore,
+    hiddenFileInputs: goal.kind === 'upload',
+    // An open dropdown's list has the role, and often the name, of the control that opened it.
+    keep: (element) =>
+      goal.kind !== 'open' || !element.matches(POPUPS) || !(layers.isInPopup(element) || isOwnedList(element)),
+  });
+  const refind: Refind = () => {
+    const layers = new Layers();
+    const picked = pickOne(query, options(layers), layers, { ...wait, settled: 'strong' });
+    return picked instanceof NotYet ? undefined : picked.element;
+  };
+  const commits = !wait.chore && ['click', 'toggle', 'open', 'focus'].includes(goal.kind);
+  const pick = (layers: Layers): Picked | NotYet => {
+    const picked = pickOne(query, options(layers), layers, wait);
+    return picked instanceof NotYet && goal.kind === 'edit' && goal.again ? (lastField(wait) ?? picked) : picked;
+  };
+  return (layers) => {
+    const picked = whileBusy(layers, wait) ?? (commits ? whileFieldsReact(wait) : undefined) ?? pick(layers);
+    dismissBanners(picked instanceof NotYet ? undefined : picked.element, wait);
+    if (picked instanceof NotYet) return picked;
+    noteAwaited(wait.awaited);
+    const found = ready(goal, { element: picked.element, refind, aim, layers, wait });
+    return found instanceof NotYet ? found : { ...found, warning: picked.warning };
+  };
+}
+
+/** A list's input often loses its placeholder, and with it its name, to the first item. */
+function lastField(wait: Wait): Picked | undefined {
+  resolveDoubt('mild', wait);
+  const { element } = lastInput;
+  return element && element === focusedElement() && isEditable(element) && !fieldValue(element)
+    ? { element }
+    : undefined;
+}
+
+function isOwnedList({ id }: Element): boolean {
+  const name = JSON.stringify(id);
+  return (
+    id !== '' &&
+    queryAll(`[aria-controls~=${name}], [aria-owns~=${name}]`).some((owner) =>
+      owner.matches('[role="combobox"], [role="listbox"]'),
+    )
+  );
+}

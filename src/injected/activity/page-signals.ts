@@ -1,0 +1,87 @@
+import { Layers } from '../dom/layers.js';
+import { roughText, shownText } from '../dom/page-text.js';
+import { CONTROLS, FIELDS } from '../dom/roles.js';
+import { queryAll } from '../dom/shadow-roots.js';
+import { closest, isWithin, lineOf } from '../dom/tree.js';
+import { isRendered } from '../dom/visibility.js';
+import { clip, describe } from '../find/describe.js';
+import { findShown } from '../find/query.js';
+import { ROWS } from '../lists/tables.js';
+import type { Problem, Wait } from '../protocol.js';
+import { settings } from '../settings.js';
+import { activity, isNew } from './activity.js';
+import { Leave, NotYet, Stop } from './retry.js';
+
+/** What the site profile says to look out for, whatever the step. */
+
+const ALERTS = '[role="alert"], [role="status"], [aria-live]';
+const LONGEST_MESSAGE = 400;
+
+let leftovers = new Set<Element>();
+
+/** Errors that are on the page when a run begins were not made by it. */
+export function forgiveShownErrors(): void {
+  leftovers = new Set(findShown(settings.profile.errors));
+}
+
+export function showsLogin(): boolean {
+  const { consoleOrigin, profile } = settings;
+  const isElsewhere = consoleOrigin !== undefined && origin !== 'null' && origin !== consoleOrigin;
+  return findShown(profile.login).length > 0 || (isElsewhere && queryAll('input[type="password"]').some(isRendered));
+}
+
+/** A banner's first line is what the profile knows; the lines beside it say what is wrong. */
+function messageAround(element: Element): string {
+  const isMessage = (node: Element): boolean =>
+    node !== document.body && roughText(node).length < 4 * LONGEST_MESSAGE && queryAll(FIELDS, node).length === 0;
+  const holders = lineOf(element).slice(0, 4);
+  const end = holders.findIndex((node) => !isMessage(node));
+  const holder = closest(element, ALERTS) ?? (end < 0 ? holders : holders.slice(0, end)).at(-1) ?? element;
+  return clip(shownText(holder), LONGEST_MESSAGE);
+}
+
+/** The login form or an error banner, where the page shows one. */
+export function findAlarm(): Problem | undefined {
+  if (settings.loginStops && showsLogin()) return { code: 'login_required', found: 'the login form' };
+  const error = findShown(settings.profile.errors).find((element) => !leftovers.has(element) || isNew(element));
+  return error && { code: 'page_error', found: `the page says "${messageAround(error)}"` };
+}
+
+export function findSpinner(layers: Layers): Element | undefined {
+  return findShown(settings.profile.busy).find((element) => !layers.isBehindDialog(element));
+}
+
+export function whileBusy(layers: Layers, wait: Wait): NotYet | undefined {
+  const spinner = wait.chore ? undefined : findSpinner(layers);
+  return (
+    spinner && new NotYet(() => ({ code: 'page_busy', found: `the page is still busy: it shows ${describe(spinner)}` }))
+  );
+}
+
+/** Begins every attempt: stops at an alarm, and gives the page's layers. */
+export function lookOut(): Layers {
+  const alarm = findAlarm();
+  if (alarm) throw new Stop(alarm);
+  return new Layers();
+}
+
+/** Leaves to have a banner clicked away, unless the step itself is about that banner. */
+export function dismissBanners(target: Element | undefined, wait: Wait): void {
+  if (wait.chore || wait.keepsBanners) return;
+  const isBanner = (element: Element): boolean => !target || !(isWithin(target, element) || isWithin(element, target));
+  const selector = settings.profile.dismiss.find((banner) => findShown([banner]).some(isBanner));
+  if (selector) throw new Leave({ status: 'dismiss', selector });
+}
+
+/** What the page has said since the last input, its alerts first. */
+export function recentWords(): string {
+  // The input took its document away: this one is all answer.
+  if (activity.inputAt === undefined && document.body) activity.news.add(document.body);
+  const news = [...activity.news].filter((element) => element.isConnected && isRendered(element));
+  const outermost = news.filter((element) => !news.some((other) => other !== element && isWithin(element, other)));
+  const isMessage = (element: Element): boolean =>
+    !closest(element, `${ROWS}, ${CONTROLS}`) && roughText(element).length < 4 * LONGEST_MESSAGE;
+  const alerts = queryAll('[role="alert"]').filter(isRendered);
+  const texts = (alerts.some(shownText) ? alerts : outermost.filter(isMessage)).map(shownText);
+  return clip([...new Set(texts)].join(' '), LONGEST_MESSAGE);
+}

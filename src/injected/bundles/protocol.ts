@@ -1,0 +1,97 @@
+import type { PatternText } from '../../selectors/types.js';
+import type { Mode, Point, Query } from '../protocol.js';
+
+/** What Node can ask of the bundles that are loaded on first use. Plain data, and no DOM types. */
+
+/** A step's `selector` and `context`. */
+export interface Address {
+  selector: string;
+  context?: string;
+}
+
+export interface ControlState {
+  value?: string;
+  checked?: boolean | 'mixed';
+  expanded?: boolean;
+  selected?: boolean;
+  disabled?: boolean;
+  readOnly?: boolean;
+  required?: boolean;
+  /** Of a native dropdown. */
+  options?: string[];
+}
+
+export interface ControlFacts extends ControlState {
+  role: string;
+  name: string;
+  /** The workflow action that suits it. */
+  action: 'click' | 'fill' | 'select' | 'check' | 'upload' | 'assert';
+  /** An open dialog lies over it. */
+  behindDialog?: boolean;
+}
+
+export interface ListedControl {
+  /** For asking the frame for another address. */
+  key: number;
+  facts: ControlFacts;
+  address: Address;
+  /** Lower comes first. */
+  order: number;
+}
+
+export type Wanted =
+  { kind: 'all' } | { kind: 'nearest'; query: Query } | { kind: 'matches'; query: Query; mode: Mode };
+
+export interface Listing {
+  title: string;
+  /** Of the controls that are wanted, also those that will not be listed. */
+  count: number;
+  /** The rendered child frames, each with a selector for its element. */
+  frames: { frameId: string; selector?: string; depth: number; behindDialog: boolean }[];
+}
+
+export interface InspectApi {
+  beginListing(wanted: Wanted | undefined): Listing;
+  /** The next few, in order. None at the end. */
+  listMore(most: number): ListedControl[];
+  /** The next best address that finds only this control in its frame. */
+  nextAddress(key: number): Address | undefined;
+  /** What there is to say of a query beyond its matches. */
+  remarkOn(query: Query, mode: Mode): string | undefined;
+}
+
+export interface Caption {
+  text: string;
+  /** From 1. */
+  position: number;
+  total: number;
+}
+
+export interface OverlayApi {
+  showCaption(caption: Caption, pointer: Point | undefined): void;
+  /** Rings the query's match, or with none what was last aimed at. Gives its middle, if it is in view. */
+  ringTarget(query: Query | undefined): Point | undefined;
+  dropRing(): void;
+  glide(from: Point | undefined, to: Point, durationMs: number, ripples: boolean): void;
+  removeOverlay(): void;
+}
+
+export interface MaskOrder {
+  patterns: PatternText[];
+  targets: Query[];
+}
+
+export interface MaskApi {
+  /** Masks what shows a secret, now and as the page changes. */
+  keepMasked(order: MaskOrder): void;
+  /** The same, done thoroughly. It answers when a picture can be taken. */
+  confirmMasks(order: MaskOrder): Promise<void>;
+  unmask(): void;
+}
+
+/** By the name of their bundle. */
+export interface Extras {
+  inspect: InspectApi;
+  overlay: OverlayApi;
+  masks: MaskApi;
+}

@@ -1,0 +1,108 @@
+import { computeAccessibleName } from 'dom-accessibility-api';
+import { RANK, rankContained, rankWhole, roughen, sieveFor } from '../../selectors/text-match.js';
+import type { LiteralText } from '../../selectors/types.js';
+import { findText, type Match, roughText, shownText } from './page-text.js';
+import { FIELDS, findByRole } from './roles.js';
+import { queryAll } from './shadow-roots.js';
+import { childrenOf, isWithin, parentOf, referencedBy } from './tree.js';
+import { isChoiceInput, isPresent, isRendered } from './visibility.js';
+
+const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'name', 'title', 'alt', 'value'];
+/** What a name's rank grows by, for each weaker source of it. */
+const WEAKER = 2;
+const FARTHEST_LABEL = 8;
+
+export function accessibleName(element: Element): string {
+  return computeAccessibleName(element, { computedStyleSupportsPseudoElements: false, hidden: !isRendered(element) });
+}
+
+/** The field that a label with no valid `for` stands before. */
+function fieldAfter(label: Element): Element | undefined {
+  let node: Element | null = label;
+  for (let climbed = 0; node && climbed < FARTHEST_LABEL; climbed++) {
+    const parent: Element | null = parentOf(node);
+    const siblings = parent ? childrenOf(parent) : [];
+    for (const sibling of siblings.slice(siblings.indexOf(node) + 1)) {
+      const next = [sibling, ...queryAll(`label, ${FIELDS}`, sibling)].find(
+        (element) => element.matches(`label, ${FIELDS}`) && isPresent(element) && !isFieldWrapper(element),
+      );
+      if (next) return next.localName === 'label' ? undefined : next;
+    }
+    if (siblings.slice(0, siblings.indexOf(node)).some((sibling) => queryAll(FIELDS, sibling).length > 0)) break;
+    node = parent;
+  }
+  return undefined;
+}
+
+/** The checkbox or radio that a label with no valid `for` follows, where its group ends in a label too. */
+function choiceBefore(label: Element): Element | undefined {
+  const group = [...(label.parentElement?.children ?? [])].filter((part) => part.matches(`label, ${FIELDS}`));
+  const before = group[group.indexOf(label) - 1];
+  const followsField = group.at(-1)?.localName === 'label' || !group[group.indexOf(label) + 1]?.matches(FIELDS);
+  return before && isChoiceInput(before) && !before.labels?.length && followsField ? before : undefined;
+}
+
+/** An element that claims a text field's role for the real one inside it. */
+export function isFieldWrapper(element: Element): boolean {
+  return element.matches('[role="textbox"]') && queryAll('input, textarea', element).length > 0;
+}
+
+export function fieldOf(label: HTMLLabelElement): Element | undefined {
+  if (label.control && !label.control.shadowRoot) return label.control;
+  const named = label.control ?? referencedBy(label, 'for')[0];
+  if (named) return named.matches(FIELDS) ? named : (queryAll(FIELDS, named)[0] ?? label.control ?? undefined);
+  const field = isRendered(label)
+    ? (queryAll(FIELDS, label)[0] ?? choiceBefore(label) ?? fieldAfter(label))
+    : undefined;
+  return field && !(field as HTMLInputElement).labels?.length ? field : undefined;
+}
+
+/** Each field's labels, of those that pass the test. */
+export function labelsByField(keep: (label: Element) => boolean = () => true): Map<Element, Element[]> {
+  const labels = new Map<Element, Element[]>();
+  for (const label of queryAll('label').filter(keep)) {
+    const field = label instanceof HTMLLabelElement && fieldOf(label);
+    if (field) labels.set(field, [...(labels.get(field) ?? []), label]);
+  }
+  return labels;
+}
+
+/** What it may be called by, from the strongest source to the weakest. */
+export function namesOf(element: Element, labels: Element[]): string[][] {
+  const attribute = (name: string): string[] => [element.getAttribute(name) ?? ''];
+  return [[accessibleName(element), ...labels.map(shownText)], attribute('placeholder'), attribute('name')];
+}
+
+function rankName(element: Element, labels: Element[], wanted: LiteralText, whole: boolean): number | undefined {
+  const [strongest = [], ...weaker] = namesOf(element, labels);
+  // A dropdown is often labelled by its caption and by its own value.
+  const captions = referencedBy(element, 'aria-labelledby').filter((source) => !isWithin(source, element));
+  const inLabels = [...labels, ...(element.matches(FIELDS) ? captions : [element])]
+    .flatMap((label) => findText(label, wanted, true))
+    .map((match) => shownText(match.element));
+  for (const [tier, names] of [strongest, inLabels, ...weaker].entries()) {
+    const ranks = names.flatMap((name) => rankWhole(name, wanted) ?? []);
+    if (ranks.length > 0) return tier * WEAKER + Math.min(...ranks);
+  }
+  // Whole words only: a field named Namespace does not show that one named Name is there.
+  const asWords = { ...wanted, hasParameter: true };
+  const isContained = !whole && strongest.some((name) => rankContained(name, asWords) !== undefined);
+  return isContained ? 2 * WEAKER + RANK.contained : undefined;
+}
+
+export function findByName(role: string, wanted: LiteralText, whole: boolean, top?: Element): Match[] {
+  const mightHold = sieveFor(wanted);
+  const labels = labelsByField((label) => mightHold(roughText(label)) || label.hasAttribute('aria-label'));
+  const mightMatch = (element: Element): boolean =>
+    labels.has(element) ||
+    element.hasAttribute('aria-labelledby') ||
+    NAMING_ATTRIBUTES.some(
+      (name) => element.hasAttribute(name) && mightHold(roughen(element.getAttribute(name) ?? '')),
+    ) ||
+    mightHold(roughText(element)) ||
+    (element.firstElementChild !== null && element.querySelector('[alt], [aria-label], [title]') !== null);
+  return findByRole(role, top, mightMatch).flatMap((element) => {
+    const rank = isPresent(element) ? rankName(element, labels.get(element) ?? [], wanted, whole) : undefined;
+    return rank === undefined ? [] : [{ element, rank }];
+  });
+}

@@ -1,0 +1,139 @@
+import { RANK } from '../../selectors/text-match.js';
+import { activity, isNew, timersPending, wasTouched } from '../activity/activity.js';
+import { Leave, NotYet } from '../activity/retry.js';
+import type { Layers } from '../dom/layers.js';
+import { FIELDS } from '../dom/roles.js';
+import { closest } from '../dom/tree.js';
+import { isDisabled } from '../dom/visibility.js';
+import { findRows, ROWS, type RowPart } from '../lists/tables.js';
+import type { Doubt, Problem, Query, Wait } from '../protocol.js';
+import { settings } from '../settings.js';
+import { type Candidates, findCandidates } from './candidates.js';
+import { describeInPlace, listOf, missesOf, quote, rowMisses } from './describe.js';
+import { findShown, matchParts, type QueryOptions } from './query.js';
+
+/** From candidates to the one element that is meant, or to the reason why there is none. */
+
+const DOUBTS = [undefined, 'mild', 'loading', 'strong'];
+const MILD_TIMERS = { causedMs: 500, otherMs: 0 };
+const SLOW_TIMERS = { causedMs: 2500, otherMs: 0 };
+
+/** What the page has shown of its answer to the last input. */
+export const lastInput: { element?: Element; answered: boolean } = { answered: true };
+
+/** Goes on only if the page has nothing in hand that could change the answer; else Node waits for that first. */
+export function resolveDoubt(doubt: Doubt, wait: Wait): void {
+  if (wait.chore || DOUBTS.indexOf(wait.settled) >= DOUBTS.indexOf(doubt)) return;
+  if (doubt === 'mild' && wait.networkQuiet && !timersPending(MILD_TIMERS)) return;
+  throw new Leave({ status: 'doubtful', doubt });
+}
+
+/** An element from before the last input may be about to give way to the one that is meant. */
+export function mayBeStale(element: Element): boolean {
+  return activity.inputAt !== undefined && !lastInput.answered && !isNew(element);
+}
+
+function rowPartOf({ selector, scope }: Query): RowPart | undefined {
+  return scope?.kind === 'row'
+    ? { kind: 'row', hasText: scope.text }
+    : selector.parts.find((part) => part.kind === 'row');
+}
+
+/** What was just typed may be a filter, which is about to put another row in this one's place. */
+function isInUnnamedRow(element: Element, query: Query): boolean {
+  return !rowPartOf(query) && !element.matches(FIELDS) && closest(element, ROWS) !== undefined && !isNew(element);
+}
+
+/** Whether the step more likely means something that the last input has yet to bring. */
+function isLikelyEarly(element: Element, { scope }: Query, layers: Layers): boolean {
+  const { topDialog } = layers;
+  if (topDialog && layers.isBehindDialog(element)) return wasTouched(topDialog);
+  if (!mayBeStale(element)) return false;
+  return (
+    (scope?.kind === 'table' && scope.row === 'last') || (element === lastInput.element && activity.news.size === 0)
+  );
+}
+
+/** Leaves to turn the page, where the row that is asked for is not on this one and another follows. */
+export function lookOnNextPage(query: Query, layers: Layers, wait: Wait): void {
+  const { nextPage } = settings.profile;
+  const row = rowPartOf(query);
+  if (!nextPage || !row || wait.chore || findRows(row).length > 0) return;
+  const canTurn = (control: Element): boolean =>
+    !isDisabled(control) && !closest(control, '.disabled') && !layers.isBehindDialog(control);
+  if (!findShown([nextPage]).some(canTurn)) return;
+  resolveDoubt('loading', wait);
+  throw new Leave({ status: 'next-page', selector: nextPage });
+}
+
+export function explainAbsence(query: Query, options: QueryOptions, { unscoped }: Candidates): Problem {
+  const { selector, scope } = query;
+  const problem = (...sentences: (string | undefined)[]): Problem => ({
+    code: 'not_found',
+    found: sentences.filter(Boolean).join('. '),
+  });
+  if (scope?.kind === 'row' && findRows({ kind: 'row', hasText: scope.text }).length === 0) {
+    return problem(`no row ${quote(scope.text.value)}`, rowMisses(scope.text));
+  }
+  if (scope && unscoped > 0) return problem(`${unscoped} on the page, but none in ${quote(scope.source)}`);
+  const failing = selector.parts.findIndex(
+    (_, at) => matchParts(selector.parts.slice(0, at + 1), options).length === 0,
+  );
+  const part = selector.parts[failing];
+  const outer = failing > 0 ? matchParts(selector.parts.slice(0, failing), options) : [];
+  if (part?.kind === 'nth') return problem(`only ${outer.length} to count through`);
+  const place = outer[0] ? ` inside ${describeInPlace(outer[0].element)}` : '';
+  return problem(
+    `no such ${part?.kind === 'row' ? 'row' : 'element'}${place}`,
+    part && missesOf(part, outer[0]?.element),
+  );
+}
+
+function explainAmbiguity({ scope }: Query, { best, byHint }: Candidates): Problem {
+  const names = best.slice(0, 8).map(({ element }) => describeInPlace(element));
+  const unnamed = scope && byHint ? `nothing is headed or labelled ${quote(scope.source)}, and ` : '';
+  return {
+    code: 'ambiguous',
+    found: `${unnamed}${best.length} match equally well: ${listOf(names)}${best.length > names.length ? ', …' : ''}`,
+    hint: 'add a context that names the section or row, or narrow the selector with >>',
+  };
+}
+
+/** Sets aside a context that names nothing, once the page has settled. Gives the warning. */
+export function excuseHint(query: Query, candidates: Candidates, wait: Wait): string | undefined | NotYet {
+  if (!candidates.byHint || !query.scope) return undefined;
+  if (candidates.best.length > 1) return new NotYet(() => explainAmbiguity(query, candidates));
+  resolveDoubt('strong', wait);
+  return `the context ${quote(query.scope.source)} names nothing on the page; went on with the selector's only match`;
+}
+
+export interface Picked {
+  element: Element;
+  warning?: string;
+}
+
+export interface PickOptions extends QueryOptions {
+  takesFirst?: boolean;
+  keep?: (element: Element) => boolean;
+}
+
+export function pickOne(query: Query, options: PickOptions, layers: Layers, wait: Wait): Picked | NotYet {
+  const candidates = findCandidates(query, options, layers, options.keep);
+  const [first, second] = candidates.best;
+  if (!first) {
+    lookOnNextPage(query, layers, wait);
+    return new NotYet(() => explainAbsence(query, options, candidates));
+  }
+  if (second && !options.takesFirst) return new NotYet(() => explainAmbiguity(query, candidates));
+  const { element, rank } = first;
+  if (candidates.byHint && query.scope?.kind === 'dialog' && element === lastInput.element) {
+    return new NotYet(() => ({ code: 'not_found', found: 'no dialog, only the control that was just clicked' }));
+  }
+  const warning = excuseHint(query, candidates, wait);
+  if (warning instanceof NotYet) return warning;
+  if (isLikelyEarly(element, query, layers) && (!wait.networkQuiet || timersPending(SLOW_TIMERS)))
+    resolveDoubt('strong', wait);
+  if (options.mode === 'act' && rank % RANK.inner === RANK.otherCase) resolveDoubt('loading', wait);
+  else if (mayBeStale(element) || rank > RANK.whole || isInUnnamedRow(element, query)) resolveDoubt('mild', wait);
+  return { element, warning };
+}

@@ -1,0 +1,163 @@
+import type { RunEvidence } from '../browser/requests.js';
+import type { PlannedCondition, PlannedStep, RunPlan } from '../catalog/plan-types.js';
+import { messageOf } from '../core/errors.js';
+import { silentLog } from '../core/log.js';
+import { isSecretName, Secrets } from '../core/secrets.js';
+import type {
+  ConditionResult,
+  FailureDetail,
+  PlayOptions,
+  RunEvent,
+  StepInfo,
+  StepResult,
+  WorkflowRunResult,
+} from './types.js';
+
+export interface Entry {
+  step: PlannedStep;
+  info: StepInfo;
+  result: StepResult;
+  startedAt: number;
+  isOpen: boolean;
+}
+
+/** The record of one run. All that leaves it, as an event or as the result, has its secrets masked. */
+export class Ledger {
+  readonly extracted: Record<string, string> = Object.create(null);
+  readonly #entries: Entry[] = [];
+  readonly #conditions = new Map<PlannedCondition, ConditionResult>();
+  readonly #warnings = new Set<string>();
+  readonly #givenSecrets = new Secrets();
+  readonly #startedAt = performance.now();
+  #failure: Pick<WorkflowRunResult, 'error' | 'failedAtStep'> | undefined;
+
+  constructor(
+    private readonly plan: RunPlan,
+    private readonly total: number,
+    private readonly options: PlayOptions,
+  ) {
+    for (const secret of plan.secrets.values) this.#givenSecrets.add(secret);
+    for (const warning of plan.warnings) this.warn(warning);
+  }
+
+  infoOf({ id: stepId, definition: { action }, description, location }: PlannedStep, depth: number): StepInfo {
+    return this.#mask({ stepId, action, description, index: this.#entries.length, total: this.total, depth, location });
+  }
+
+  passOver(step: PlannedStep, depth: number): void {
+    this.#announceEnd(this.#add(step, depth, 'skipped'));
+  }
+
+  start(step: PlannedStep, depth: number): Entry {
+    const entry = this.#add(step, depth, 'pass');
+    entry.isOpen = true;
+    this.#emit({ type: 'step-start', step: entry.info });
+    this.#notify(() => this.options.onStepStart?.(this.#mask(step.definition), entry.info.index));
+    return entry;
+  }
+
+  end(entry: Entry, error?: string): void {
+    if (entry.isOpen) entry.result.durationMs = Math.round(performance.now() - entry.startedAt);
+    entry.isOpen = false;
+    if (error !== undefined) Object.assign(entry.result, { status: 'fail', error });
+    this.#announceEnd(entry);
+  }
+
+  /** The innermost step that is running, or where a fault came out late, the earlier step that it goes back to. */
+  culprit(stepId: string | undefined): Entry | undefined {
+    const named = this.#entries.findLast(({ step, result }) => step.id === stepId && result.status !== 'skipped');
+    return named ?? this.#entries.findLast(({ isOpen }) => isOpen);
+  }
+
+  fail(culprit: Entry | undefined, message: string, failure: FailureDetail): void {
+    const last = this.#entries.at(-1);
+    // The step that was only waiting when an earlier one's fault came out has neither passed nor failed.
+    if (last?.isOpen && last !== culprit && !last.step.child) this.#entries.pop();
+    this.#failure = { error: { code: failure.code, message }, failedAtStep: culprit?.step.id };
+    if (culprit) this.end(culprit, message);
+    for (const parent of this.#entries.filter(({ isOpen }) => isOpen).reverse()) this.end(parent, message);
+    this.#emit({ type: 'failure', failure: this.#mask(failure) });
+  }
+
+  store(name: string, value: string): void {
+    this.extracted[name] = value;
+    if (isSecretName(name)) this.plan.secrets.add(value);
+    this.options.onExtract?.(name, value);
+  }
+
+  warn(message: string): void {
+    if (this.#warnings.has(message)) return;
+    this.#warnings.add(message);
+    this.#emit({ type: 'warning', message: this.#mask(message) });
+  }
+
+  /** A condition is unchecked until it is judged. */
+  expect(conditions: PlannedCondition[]): void {
+    for (const condition of conditions) this.#conditions.set(condition, { name: condition.name, status: 'unchecked' });
+  }
+
+  judge(condition: PlannedCondition, status: ConditionResult['status']): void {
+    this.#conditions.set(condition, { name: condition.name, status });
+    this.#emit({ type: 'condition', condition: { name: condition.name, status } });
+  }
+
+  result({ sideEffects, writes }: RunEvidence): WorkflowRunResult {
+    const { workflow, secrets } = this.plan;
+    const outputs = Object.entries(this.extracted).map(([name, value]) => [
+      name,
+      (isSecretName(name) ? this.#givenSecrets : secrets).mask(value),
+    ]);
+    const result = this.#mask<WorkflowRunResult>({
+      workflowId: workflow.id,
+      label: workflow.label,
+      status: this.#failure ? 'fail' : 'pass',
+      totalDurationMs: Math.round(performance.now() - this.#startedAt),
+      steps: this.#entries.map((entry) => entry.result),
+      ...(this.#failure?.failedAtStep === undefined ? {} : { failedAtStep: this.#failure.failedAtStep }),
+      ...(this.#failure && { error: this.#failure.error }),
+      conditions: [...this.#conditions.values()],
+      sideEffects,
+      writes,
+      outputs: {},
+      warnings: [...this.#warnings],
+    });
+    return { ...result, outputs: Object.fromEntries(outputs) };
+  }
+
+  #add(step: PlannedStep, depth: number, status: StepResult['status']): Entry {
+    const result = { stepId: step.id, action: step.definition.action, status, durationMs: 0 };
+    const entry = { step, info: this.infoOf(step, depth), result, startedAt: performance.now(), isOpen: false };
+    this.#entries.push(entry);
+    return entry;
+  }
+
+  #announceEnd({ info, result }: Entry): void {
+    const masked = this.#mask({ ...result });
+    this.#emit({ type: 'step-end', step: info, result: masked });
+    this.#notify(() => this.options.onStepComplete?.(masked));
+  }
+
+  #emit(event: RunEvent): void {
+    const { log = silentLog, onEvent } = this.options;
+    const { type, ...fields } = event;
+    log[type === 'step-start' ? 'debug' : type === 'failure' ? 'error' : type === 'warning' ? 'warn' : 'info'](
+      fields,
+      type,
+    );
+    onEvent?.(event);
+  }
+
+  /** A fault in a caller's listener must not leave an operation half done. */
+  #notify(listener: () => unknown): void {
+    const report = (error: unknown): void => this.warn(`a step listener failed: ${messageOf(error)}`);
+    try {
+      Promise.resolve(listener()).catch(report);
+    } catch (error) {
+      report(error);
+    }
+  }
+
+  #mask<T>(data: T): T {
+    return this.plan.secrets.values.length === 0 ? data : this.plan.secrets.maskDeep(data);
+  }
+}
