@@ -67,7 +67,7 @@ export class CdpBrowserTool implements BrowserTool {
     const driver = new Driver(chrome, ownContext ? await chrome.newContext() : undefined);
     const tool = new CdpBrowserTool(driver, ownsChrome);
     try {
-      if (storageState) await driver.seed.plant(driver, storageState);
+      if (storageState) await driver.seed.apply(driver, storageState);
       driver.adopt(tab ?? (await chrome.newTab(driver.contextId)));
       await driver.tab.answer(driver.tab.ready, new Deadline(TAB_READY_MS, chrome.options.signal));
       return tool;

@@ -5,11 +5,11 @@ import { expect, gone, read, see } from './act/observe.js';
 import { actOn, readyKey, seeToggled, uploadField } from './act/prepare.js';
 import { activity, nextFrame, nextTask, timersPending } from './activity/activity.js';
 import {
+  checkPage,
   dismissBanners,
-  findAlarm,
+  findPageError,
   findSpinner,
-  forgiveShownErrors,
-  lookOut,
+  ignoreShownErrors,
   recentWords,
   showsLogin,
   whileBusy,
@@ -18,10 +18,10 @@ import { cancelWait, NotYet, refresh, watch } from './activity/retry.js';
 import { toolkit } from './bundles/toolkit.js';
 import { Layers } from './dom/layers.js';
 import { isWithin } from './dom/tree.js';
-import { adoptFrame, survey, throughFrame } from './find/frames.js';
-import { mayBeStale, resolveDoubt } from './find/pick.js';
+import { adoptFrame, matchInFrame, throughFrame } from './find/frames.js';
+import { mayBeStale, requireSettled } from './find/pick.js';
 import { findWatchedRows, listState, seeListPage } from './lists/lists.js';
-import type { Aftermath, Found, Goal, PageApi, Query, Wait } from './protocol.js';
+import type { Found, Goal, InputResult, PageApi, Query, Wait } from './protocol.js';
 import { settings } from './settings.js';
 import {
   awaitAnyOption,
@@ -29,8 +29,8 @@ import {
   beginFilter,
   closeDropdown,
   confirmChoice,
-  pursueOption,
   scanOptions,
+  waitForOption,
 } from './widgets/dropdown.js';
 import {
   commitField,
@@ -82,12 +82,12 @@ function fresh<Args extends unknown[], Result>(ask: (...args: Args) => Result): 
   };
 }
 
-async function afterInput(): Promise<Aftermath> {
+async function afterInput(): Promise<InputResult> {
   const delivery = disarm();
   if (delivery !== 'missed') releaseFields();
   await nextTask();
   refresh();
-  return { delivery, problem: findAlarm() };
+  return { delivery, problem: findPageError() };
 }
 
 const api: PageApi = {
@@ -96,7 +96,7 @@ const api: PageApi = {
     Object.assign(settings, { consoleOrigin: undefined }, next);
     if (!isNewRun) return;
     refresh();
-    forgiveShownErrors();
+    ignoreShownErrors();
     releaseFields();
   },
   endWait: cancelWait,
@@ -110,18 +110,18 @@ const api: PageApi = {
   },
   parsed: (waitMs) =>
     Promise.race([parsed.then(() => true), new Promise<boolean>((late) => setTimeout(late, waitMs, false))]),
-  async pursue(query, goal, wait) {
+  async waitForElement(query, goal, wait) {
     const attempt = attemptFor(query, goal, wait);
-    const outcome = await watch(wait, () => (isParsed ? attempt(lookOut()) : stillLoading));
+    const outcome = await watch(wait, () => (isParsed ? attempt(checkPage()) : stillLoading));
     return { ...outcome, seenRows: isParsed ? findWatchedRows() : [] };
   },
   followTarget,
   afterInput,
   beforeKey: (wait) =>
     watch(wait, () => {
-      const obstacle = isParsed ? (whileBusy(lookOut(), wait) ?? whileFieldsReact(wait)) : stillLoading;
+      const obstacle = isParsed ? (whileBusy(checkPage(), wait) ?? whileFieldsReact(wait)) : stillLoading;
       if (obstacle) return obstacle;
-      if (mayBeStale(document.documentElement)) resolveDoubt('mild', wait);
+      if (mayBeStale(document.documentElement)) requireSettled('brief', wait);
       noteAwaited(wait.awaited);
       refocusFilled();
       readyKey(undefined, () => true);
@@ -141,27 +141,27 @@ const api: PageApi = {
   confirmNativeChoice,
   awaitOption,
   awaitAnyOption,
-  pursueOption,
+  waitForOption,
   scanOptions,
   beginFilter,
   confirmChoice,
   closeDropdown,
-  async quiet(patience, waitMs) {
-    if (patience.frame) await nextFrame();
+  async quiet(limits, waitMs) {
+    if (limits.frame) await nextFrame();
     const restlessAt = performance.now() + RESTLESS_AFTER_MS;
     const outcome = await watch({ waitMs, explain: false }, () => {
-      const isStill = performance.now() >= Math.min(activity.changedAt + patience.stillMs, restlessAt);
-      return isParsed && isStill && !timersPending(patience) && !findSpinner(new Layers()) ? {} : stillLoading;
+      const isStable = performance.now() >= Math.min(activity.changedAt + limits.stillMs, restlessAt);
+      return isParsed && isStable && !timersPending(limits) && !findSpinner(new Layers()) ? {} : stillLoading;
     });
     return outcome.status === 'done';
   },
-  check: fresh(() => findAlarm() ?? findLostValue()),
+  check: fresh(() => findPageError() ?? findLostValue()),
   showsLogin: fresh(showsLogin),
   recentWords: fresh(recentWords),
   listState: fresh(listState),
-  pursueListPage: (wait) => watch(wait, () => (isParsed ? pastBanners(seeListPage(lookOut()), wait) : stillLoading)),
+  waitForListPage: (wait) => watch(wait, () => (isParsed ? pastBanners(seeListPage(checkPage()), wait) : stillLoading)),
   extra: (method, ...args) => toolkit.extras[method]?.(...args),
-  survey,
+  matchInFrame,
   throughFrame,
   localStorage() {
     if (!/^https?:/.test(origin)) return undefined;

@@ -21,7 +21,7 @@ export interface Query {
 export type Mode = 'act' | 'observe';
 
 /** How much a match may depend on work that the page has yet to finish. */
-export type Doubt = 'mild' | 'loading' | 'strong';
+export type SettleLevel = 'brief' | 'loading' | 'full';
 
 export interface Point {
   x: number;
@@ -50,11 +50,11 @@ export interface Wait {
   /** No request that the last action began is in flight. */
   networkQuiet: boolean;
   /** The doubt that has been waited out. */
-  settled?: Doubt;
+  settled?: SettleLevel;
   /** The step's `wait_for`, whose present matches are noted before an input. */
   awaited?: WaitFor;
   /** It is the runner's own housekeeping, such as dismissing a banner. */
-  chore?: boolean;
+  isInternal?: boolean;
   /** Banners that would not go are left alone. */
   keepsBanners?: boolean;
   /** Ends as `aimed` once the target can be reached, for the overlay's pointer to get there first. */
@@ -91,7 +91,7 @@ export type Outcome = (
   | { status: 'late'; problem?: Problem }
   | { status: 'stopped'; problem: Problem }
   | { status: 'aimed'; point: Point }
-  | { status: 'doubtful'; doubt: Doubt }
+  | { status: 'unsettled'; level: SettleLevel }
   | { status: 'dismiss' | 'next-page'; selector: Selector }
 ) & { seenRows?: SeenRow[] };
 
@@ -105,14 +105,14 @@ export interface SeenRow {
 /** What became of a press. `slipped`: the target moved away between the press and the release. */
 export type Delivery = 'hit' | 'missed' | 'slipped';
 
-export interface Aftermath {
+export interface InputResult {
   delivery: Delivery;
   problem?: Problem;
 }
 
-export interface FrameSurvey {
+export interface FrameMatchReport {
   /** How many layers lie above the best match, and how loosely it matches. Absent with no match. */
-  best?: { depth: number; rank: number; description: string; byHint: boolean };
+  best?: { depth: number; rank: number; description: string; ignoredContext: boolean };
   binding: boolean;
   frames: { frameId: string; query: Query; depth: number }[];
   problem?: Problem;
@@ -126,7 +126,7 @@ export interface TimerLimits {
   loadMs?: number;
 }
 
-export interface Patience extends TimerLimits {
+export interface QuietLimits extends TimerLimits {
   /** How long the DOM must have been unchanged. */
   stillMs: number;
   /** Lets the page paint once first, so that what it queued has run. */
@@ -149,15 +149,15 @@ export interface PageApi {
   /** Going to a fragment is like an input: what is shown may be about to give way to the new view. */
   noteFragment(): void;
   parsed(waitMs: number): Promise<boolean>;
-  pursue(query: Query, goal: Goal, wait: Wait): Promise<Outcome>;
+  waitForElement(query: Query, goal: Goal, wait: Wait): Promise<Outcome>;
   /** Aims at the last click's target again, after it slipped. */
   followTarget(): Promise<Point | undefined>;
-  afterInput(): Promise<Aftermath>;
+  afterInput(): Promise<InputResult>;
   beforeKey(wait: Wait): Promise<Outcome>;
   /** Readies the field that was just typed in for its Enter. */
   beforeEnter(wait: Wait): Promise<Outcome>;
-  commitField(stepId: string, blur: boolean): Promise<Aftermath>;
-  pursueOption(value: string, allowPrefix: boolean, wait: Wait): Promise<Outcome>;
+  commitField(stepId: string, blur: boolean): Promise<InputResult>;
+  waitForOption(value: string, allowPrefix: boolean, wait: Wait): Promise<Outcome>;
   /** Whether the option shows, waiting only while the page fetches, or has timers or a spinner going. */
   awaitOption(value: string, waitMs: number, isFetching?: boolean): Promise<boolean>;
   awaitAnyOption(waitMs: number): Promise<boolean>;
@@ -166,18 +166,18 @@ export interface PageApi {
   beginFilter(next: boolean, waitMs: number): Promise<{ ready: boolean; before: string }>;
   confirmChoice(value: string, wait: Wait): Promise<Outcome>;
   /** Makes a native dropdown's choice where no key can. */
-  commitChoice(): Promise<Aftermath>;
+  commitChoice(): Promise<InputResult>;
   confirmNativeChoice(): Problem | undefined;
   closeDropdown(): Promise<Point | undefined>;
-  quiet(patience: Patience, waitMs: number): Promise<boolean>;
+  quiet(limits: QuietLimits, waitMs: number): Promise<boolean>;
   check(): Problem | undefined;
   showsLogin(): boolean;
   recentWords(): string;
   listState(): ListState;
-  pursueListPage(wait: Wait): Promise<Outcome>;
+  waitForListPage(wait: Wait): Promise<Outcome>;
   /** Calls a function of a bundle that was loaded later. */
   extra(method: string, ...args: unknown[]): unknown;
-  survey(query: Query, mode: Mode, awaited?: WaitFor): FrameSurvey;
+  matchInFrame(query: Query, mode: Mode, awaited?: WaitFor): FrameMatchReport;
   /** Where a point of a child frame lies in this one, once nothing covers it. */
   throughFrame(frameId: string, point: Point, guard: boolean): Promise<Point | undefined>;
   localStorage(): { origin: string; localStorage: { name: string; value: string }[] } | undefined;

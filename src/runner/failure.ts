@@ -3,7 +3,7 @@ import type { PlannedCondition, RunPlan } from '../catalog/plan-types.js';
 import { codeOf, messageOf } from '../core/errors.js';
 import { formatLocation } from '../core/location.js';
 import type { BrowserLink } from './browser-link.js';
-import type { Ledger } from './result-builder.js';
+import type { ResultBuilder } from './result-builder.js';
 import type { Screenshots } from './screenshots.js';
 import type { FailureDetail } from './types.js';
 
@@ -11,7 +11,7 @@ const SCREENSHOT_MS = 3000;
 
 interface Scene {
   plan: RunPlan;
-  ledger: Ledger;
+  results: ResultBuilder;
   browser: BrowserLink;
   screenshots: Screenshots;
   /** The postcondition that was being checked. */
@@ -21,19 +21,19 @@ interface Scene {
 /** Gathers what the page can still tell of a failure, and enters it in the ledger. */
 export async function recordFailure(
   error: unknown,
-  { plan, ledger, browser, screenshots, condition }: Scene,
+  { plan, results, browser, screenshots, condition }: Scene,
 ): Promise<void> {
   const facts = error instanceof PageFailure ? error.facts : undefined;
-  const culprit = ledger.culprit(facts?.stepId);
+  const failedStep = results.failedStep(facts?.stepId);
   const isCondition = condition !== undefined && facts !== undefined && facts.stepId === undefined;
   const code = isCondition ? 'postcondition_failed' : (codeOf(error) ?? 'step_failed');
-  const location = (isCondition ? condition : (culprit?.step ?? plan)).location;
+  const location = (isCondition ? condition : (failedStep?.step ?? plan)).location;
 
   // Neither is there to be had from a browser that is gone, or after an abort.
   const { diagnosis } = await browser.sendIfKnown({ action: 'diagnose', code }).catch(() => ({ diagnosis: undefined }));
-  const screenshotPath = await screenshots.take(culprit, undefined, SCREENSHOT_MS).catch(() => undefined);
+  const screenshotPath = await screenshots.take(failedStep, undefined, SCREENSHOT_MS).catch(() => undefined);
 
-  const step = culprit && `step "${culprit.step.id}" (${culprit.step.definition.action})`;
+  const step = failedStep && `step "${failedStep.step.id}" (${failedStep.step.definition.action})`;
   const subject = isCondition ? `postcondition ${condition.name}` : (step ?? `workflow "${plan.workflow.id}"`);
   const nearby = diagnosis?.nearby ?? [];
   const message = [
@@ -46,7 +46,7 @@ export async function recordFailure(
   const detail: FailureDetail = {
     code,
     location,
-    stepId: culprit?.step.id,
+    stepId: failedStep?.step.id,
     expected,
     found,
     hint,
@@ -55,5 +55,5 @@ export async function recordFailure(
     ...diagnosis,
     screenshotPath,
   };
-  ledger.fail(culprit, message, detail);
+  results.fail(failedStep, message, detail);
 }

@@ -22,7 +22,7 @@ export interface Entry {
 }
 
 /** The record of one run. All that leaves it, as an event or as the result, has its secrets masked. */
-export class Ledger {
+export class ResultBuilder {
   readonly extracted: Record<string, string> = Object.create(null);
   readonly #entries: Entry[] = [];
   readonly #conditions = new Map<PlannedCondition, ConditionResult>();
@@ -64,17 +64,17 @@ export class Ledger {
   }
 
   /** The innermost step that is running, or where a fault came out late, the earlier step that it goes back to. */
-  culprit(stepId: string | undefined): Entry | undefined {
+  failedStep(stepId: string | undefined): Entry | undefined {
     const named = this.#entries.findLast(({ step, result }) => step.id === stepId && result.status !== 'skipped');
     return named ?? this.#entries.findLast(({ isOpen }) => isOpen);
   }
 
-  fail(culprit: Entry | undefined, message: string, failure: FailureDetail): void {
+  fail(failedStep: Entry | undefined, message: string, failure: FailureDetail): void {
     const last = this.#entries.at(-1);
     // The step that was only waiting when an earlier one's fault came out has neither passed nor failed.
-    if (last?.isOpen && last !== culprit && !last.step.child) this.#entries.pop();
-    this.#failure = { error: { code: failure.code, message }, failedAtStep: culprit?.step.id };
-    if (culprit) this.end(culprit, message);
+    if (last?.isOpen && last !== failedStep && !last.step.child) this.#entries.pop();
+    this.#failure = { error: { code: failure.code, message }, failedAtStep: failedStep?.step.id };
+    if (failedStep) this.end(failedStep, message);
     for (const parent of this.#entries.filter(({ isOpen }) => isOpen).reverse()) this.end(parent, message);
     this.#emit({ type: 'failure', failure: this.#mask(failure) });
   }

@@ -12,7 +12,7 @@ import { captionFor, secretTargetsOf } from './captions.js';
 import { LOGGED_IN, Postconditions } from './conditions.js';
 import { recordFailure } from './failure.js';
 import { Outline } from './outline.js';
-import { type Entry, Ledger } from './result-builder.js';
+import { type Entry, ResultBuilder } from './result-builder.js';
 import { Screenshots } from './screenshots.js';
 import type { PlayOptions, WorkflowRunResult } from './types.js';
 import { WriteWarning } from './write-warning.js';
@@ -27,7 +27,7 @@ interface Level {
 
 class Run {
   readonly #outline: Outline;
-  readonly #ledger: Ledger;
+  readonly #results: ResultBuilder;
   readonly #browser: BrowserLink;
   readonly #screenshots: Screenshots;
   readonly #postconditions: Postconditions;
@@ -43,10 +43,10 @@ class Run {
     private readonly options: PlayOptions,
   ) {
     this.#outline = new Outline(plan, options.from);
-    this.#ledger = new Ledger(plan, this.#outline.steps.length, options);
+    this.#results = new ResultBuilder(plan, this.#outline.steps.length, options);
     this.#browser = new BrowserLink(tool, options.signal, (warning) => this.#warn(warning));
     this.#screenshots = new Screenshots(this.#browser, plan, options);
-    this.#postconditions = new Postconditions(this.#outline.postconditions, this.#browser, this.#ledger.extracted);
+    this.#postconditions = new Postconditions(this.#outline.postconditions, this.#browser, this.#results.extracted);
     this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   }
 
@@ -63,14 +63,14 @@ class Run {
     } catch (error) {
       const scene = {
         plan,
-        ledger: this.#ledger,
+        results: this.#results,
         browser: this.#browser,
         screenshots: this.#screenshots,
         condition: this.#checking,
       };
       await recordFailure(this.options.signal?.aborted ? abortedError() : error, scene);
     }
-    return this.#writeWarning.after(this.#ledger.result(await this.#browser.end(this.#timeoutMs)));
+    return this.#writeWarning.after(this.#results.result(await this.#browser.end(this.#timeoutMs)));
   }
 
   async #runWorkflow(
@@ -78,26 +78,26 @@ class Run {
     { depth, loginStops }: Level,
   ): Promise<void> {
     const login = preconditions.find(({ name }) => name === LOGGED_IN);
-    this.#ledger.expect([...preconditions, ...postconditions]);
+    this.#results.expect([...preconditions, ...postconditions]);
     try {
       for (const step of steps) await this.#runStep(step, { depth, loginStops: loginStops || login !== undefined });
       const timeoutMs = Math.max(this.#timeoutMs, steps.at(-1)?.timeoutMs ?? 0);
       await this.#browser.sendIfKnown({ action: 'settle', timeoutMs });
       for (const condition of postconditions) await this.#check(condition);
     } catch (error) {
-      if (login && codeOf(error) === 'login_required') this.#ledger.judge(login, 'failed');
+      if (login && codeOf(error) === 'login_required') this.#results.judge(login, 'failed');
       throw error;
     }
-    if (login && !this.#browser.isBasic) this.#ledger.judge(login, 'verified');
+    if (login && !this.#browser.isBasic) this.#results.judge(login, 'verified');
   }
 
   async #check(condition: PlannedCondition): Promise<void> {
     this.#checking = condition;
     try {
       const isVerified = await this.#postconditions.check(condition, this.#timeoutMs);
-      this.#ledger.judge(condition, isVerified ? 'verified' : 'unchecked');
+      this.#results.judge(condition, isVerified ? 'verified' : 'unchecked');
     } catch (error) {
-      if (error instanceof PageFailure) this.#ledger.judge(condition, 'failed');
+      if (error instanceof PageFailure) this.#results.judge(condition, 'failed');
       throw error;
     }
     this.#checking = undefined;
@@ -105,15 +105,15 @@ class Run {
 
   async #runStep(step: PlannedStep, level: Level): Promise<void> {
     if (this.#outline.isSkipped(step)) {
-      this.#ledger.passOver(step, level.depth);
+      this.#results.passOver(step, level.depth);
       for (const inner of step.child?.steps ?? []) await this.#runStep(inner, { ...level, depth: level.depth + 1 });
     } else {
       await this.#pace(step, level);
       this.#writeWarning.before(step.definition.action);
-      const entry = this.#ledger.start(step, level.depth);
+      const entry = this.#results.start(step, level.depth);
       await this.#act(entry, level);
       await this.#illustrate(entry);
-      this.#ledger.end(entry);
+      this.#results.end(entry);
     }
     for (const subStep of step.subSteps) await this.#runStep(subStep, level);
   }
@@ -124,12 +124,12 @@ class Run {
     if (observable && this.#isDelayDue) await pause(observableDelayMs, signal);
     // A step that runs a child has nothing of its own to show.
     this.#isDelayDue = !step.child;
-    if (beforeStep) await untilAborted(beforeStep(this.#ledger.infoOf(step, depth)), signal);
+    if (beforeStep) await untilAborted(beforeStep(this.#results.infoOf(step, depth)), signal);
   }
 
   async #act(entry: Entry, { depth, loginStops }: Level): Promise<void> {
     const { step } = entry;
-    const bound = step.bind(this.#ledger.extracted);
+    const bound = step.bind(this.#results.extracted);
     const timeoutMs = step.timeoutMs ?? this.#timeoutMs;
     if (step.child) await this.#runWorkflow(step.child, { depth: depth + 1, loginStops });
     this.#stepId = step.id;
@@ -154,7 +154,7 @@ class Run {
       isBasic: this.#browser.isBasic,
       signal: this.options.signal,
       screenshot: async (name) => void (await this.#screenshots.take(entry, name)),
-      store: (name, value) => this.#ledger.store(name, value),
+      store: (name, value) => this.#results.store(name, value),
     };
   }
 
@@ -179,7 +179,7 @@ class Run {
   }
 
   #warn(message: string): void {
-    this.#ledger.warn(this.#stepId === undefined ? message : `step "${this.#stepId}": ${message}`);
+    this.#results.warn(this.#stepId === undefined ? message : `step "${this.#stepId}": ${message}`);
   }
 }
 

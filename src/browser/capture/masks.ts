@@ -32,7 +32,7 @@ export class Masks {
     return text;
   }
 
-  equip(session: Session): void {
+  attach(session: Session): void {
     session.on('Target.detachedFromTarget', ({ sessionId }) => this.#sessions.delete(session.attached(sessionId)));
     this.#install(session);
   }

@@ -4,7 +4,7 @@ import type { Caption } from '../../injected/bundles/protocol.js';
 import type { Point, Query } from '../../injected/protocol.js';
 import type { BrowserRequest } from '../browser-tool.js';
 import { DocumentGone } from '../failure.js';
-import type { Pursuit } from '../input/locate.js';
+import type { Progress } from '../input/locate.js';
 import { toTab } from '../input/pointer.js';
 import { extraIn, tellExtra } from '../page/bundles.js';
 import type { Driver } from '../page/driver.js';
@@ -23,7 +23,7 @@ export class Overlay {
   /** The frames that have drawn something. */
   readonly #frames = new Set<Frame>();
   /** A press that missed is aimed again, and that must not take another glide. */
-  readonly #shown = new WeakSet<Pursuit>();
+  readonly #shown = new WeakSet<Progress>();
 
   constructor(private readonly driver: Driver) {}
 
@@ -40,19 +40,19 @@ export class Overlay {
   }
 
   /** Whether the page should stop once it has aimed, for `approach`. */
-  awaitsAim(pursuit: Pursuit): boolean {
-    return this.isOn && !pursuit.chore && !this.#shown.has(pursuit);
+  awaitsAim(progress: Progress): boolean {
+    return this.isOn && !progress.isInternal && !this.#shown.has(progress);
   }
 
   /** Brings the pointer to what the frame has just aimed at. */
-  async approach(frame: Frame, point: Point, pursuit: Pursuit): Promise<void> {
-    this.#shown.add(pursuit);
+  async approach(frame: Frame, point: Point, progress: Progress): Promise<void> {
+    this.#shown.add(progress);
     const startedAt = performance.now();
-    await this.#quietly(pursuit.deadline, async (time) => {
+    await this.#quietly(progress.deadline, async (time) => {
       await this.#ring(frame, undefined, time);
       await this.#glide(frame, point, true, time);
     });
-    pursuit.deadline.extend(performance.now() - startedAt);
+    progress.deadline.extend(performance.now() - startedAt);
   }
 
   /** Told of each request that went well. */
@@ -67,12 +67,12 @@ export class Overlay {
   async #pointOut(query: Query, deadline: Deadline): Promise<void> {
     await this.#quietly(deadline, async (time) => {
       const { frames } = this.driver.tab;
-      const [sighting] =
+      const [match] =
         frames.all.length > 1
           ? (await searchFrames(this.driver, query, 'observe', time)).best
           : [{ frame: frames.main, query }];
-      const point = sighting && (await this.#ring(sighting.frame, sighting.query, time));
-      if (point) await this.#glide(sighting.frame, point, false, time);
+      const point = match && (await this.#ring(match.frame, match.query, time));
+      if (point) await this.#glide(match.frame, point, false, time);
     });
   }
 

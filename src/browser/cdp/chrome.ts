@@ -130,7 +130,7 @@ export class Chrome {
       return await work();
     } finally {
       this.#expected--;
-      this.#releaseStrangers();
+      this.#releaseUnclaimed();
     }
   }
 
@@ -140,11 +140,11 @@ export class Chrome {
     if (owner) owner.adopt(tab);
     else this.#unclaimed.set(targetId, tab);
     this.#arrivals.announce();
-    this.#releaseStrangers();
+    this.#releaseUnclaimed();
   }
 
   /** A person's own tabs are sent nothing but the leave to go on. */
-  #releaseStrangers(): void {
+  #releaseUnclaimed(): void {
     if (this.#expected > 0) return;
     for (const { session } of this.#unclaimed.values()) {
       session.tell('Runtime.runIfWaitingForDebugger');

@@ -2,10 +2,10 @@ import type { Deadline } from '../../core/deadline.js';
 import { quoteText } from '../../selectors/quote.js';
 import type { LiteralText } from '../../selectors/types.js';
 import { ignoreNavigation, loginRequired, PageFailure } from '../failure.js';
-import { failureOf, locate, pursueOnPage } from '../input/locate.js';
+import { failureOf, locate, retryOnPage } from '../input/locate.js';
 import type { Driver } from '../page/driver.js';
 import { throwIfErrorPage } from '../proof/outage.js';
-import { PATIENCE, settle } from '../proof/settling.js';
+import { SETTLE_LIMITS, settle } from '../proof/settling.js';
 import { awaitWrites, throwIfTypingUnsaved } from '../proof/writes.js';
 import type { RunEvidence } from '../requests.js';
 
@@ -17,7 +17,7 @@ async function checkPage(driver: Driver, deadline: Deadline, blamed?: string): P
   for (const frame of driver.tab.frames.all.filter(({ parentId, navigation }) => parentId && !navigation)) {
     problems.push(await driver.ask(frame, deadline, 'check').catch(ignoreNavigation));
   }
-  driver.throwIfTroubled();
+  driver.throwIfFailed();
   throwIfErrorPage(driver);
   const problem = problems.find(Boolean);
   if (!problem) return;
@@ -28,7 +28,7 @@ async function checkPage(driver: Driver, deadline: Deadline, blamed?: string): P
 
 /** What the page raises meanwhile belongs to this step, not to the next. */
 export async function pause(driver: Driver, duration: Deadline): Promise<void> {
-  await driver.until(() => driver.run.trouble !== undefined, duration);
+  await driver.until(() => driver.run.pendingError !== undefined, duration);
   driver.run.isUnchecked = true;
 }
 
@@ -43,7 +43,7 @@ export async function finishStep(driver: Driver, deadline: Deadline): Promise<vo
   await awaitWrites(driver, deadline.renewed());
   throwIfErrorPage(driver);
   if (run.isUnchecked || driver.tab.frames.main.navigation) await checkPage(driver, deadline.renewed());
-  driver.throwIfTroubled();
+  driver.throwIfFailed();
 }
 
 /** Watches the page until it has done all that the last input began, since leaving it would cut that short. */
@@ -54,7 +54,7 @@ export async function finishInputs(driver: Driver, deadline: Deadline): Promise<
   do {
     await awaitWrites(driver, deadline, true);
     writes = traffic.writes.length;
-    await settle(driver, traffic.lastActionWrote ? PATIENCE.afterWrite : PATIENCE.forWrite, deadline);
+    await settle(driver, traffic.lastActionWrote ? SETTLE_LIMITS.afterWrite : SETTLE_LIMITS.forWrite, deadline);
   } while (traffic.writes.length > writes && !deadline.expired);
   await awaitWrites(driver, deadline.renewed(), true);
   run.isUnsettled = false;
@@ -74,7 +74,7 @@ export async function endRun(driver: Driver, deadline: Deadline): Promise<RunEvi
     path,
     status,
   }));
-  Object.assign(run, { isUnsettled: false, trouble: undefined, waitFor: undefined, clearedWrites: writes.length });
+  Object.assign(run, { isUnsettled: false, pendingError: undefined, waitFor: undefined, clearedWrites: writes.length });
   return { sideEffects: isSafe ? 'none' : 'possible', writes };
 }
 
@@ -116,11 +116,11 @@ export async function checkRow(
 }
 
 export async function checkLogin(driver: Driver, deadline: Deadline): Promise<void> {
-  await settle(driver, PATIENCE.loading, deadline);
+  await settle(driver, SETTLE_LIMITS.loading, deadline);
   if (await driver.askPage(deadline.renewed(), 'showsLogin'))
     throw loginRequired(driver.tab.url, driver.run.setup.baseUrl);
 }
 
 export async function checkListPage(driver: Driver, deadline: Deadline): Promise<void> {
-  await pursueOnPage(driver, 'pursueListPage', { expected: 'no form or dialog over the list', deadline });
+  await retryOnPage(driver, 'waitForListPage', { expected: 'no form or dialog over the list', deadline });
 }

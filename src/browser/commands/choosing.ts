@@ -1,18 +1,18 @@
 import type { Deadline } from '../../core/deadline.js';
-import type { Aftermath, Outcome, Wait } from '../../injected/protocol.js';
+import type { InputResult, Outcome, Wait } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { ignoreNavigation, PageFailure } from '../failure.js';
 import { typeText } from '../input/keyboard.js';
-import { type Located, locate, nameOf, pursueIn } from '../input/locate.js';
-import { aftermathOf, clickOn } from '../input/pointer.js';
+import { type Located, locate, nameOf, retryInFrame } from '../input/locate.js';
+import { clickOn, resultOfInput } from '../input/pointer.js';
 import type { Driver } from '../page/driver.js';
 import type { Frame } from '../page/frame-tree.js';
-import { isNetworkQuiet, PATIENCE, settle } from '../proof/settling.js';
+import { isNetworkQuiet, SETTLE_LIMITS, settle } from '../proof/settling.js';
 import { fill, pressIn, sendKeys } from './typing.js';
 
 /** How long an empty list gets, with nothing in flight, before it is taken for one that waits for typing. */
 const EMPTY_LIST_MS = 700;
-const CHORE_MS = 1000;
+const INTERNAL_INPUT_MS = 1000;
 
 /** The choice of one option in a list that is open or opening. */
 class Choice {
@@ -37,10 +37,10 @@ class Choice {
     const { driver, value, deadline, expected } = this;
     try {
       const isSearched = await this.#search();
-      const pursuit = { expected, deadline };
+      const progress = { expected, deadline };
       const find = (): Promise<Located> =>
-        this.#pursue((wait) => driver.ask(this.frame, deadline, 'pursueOption', value, isSearched, wait), deadline);
-      const { point } = await clickOn(driver, find, pursuit);
+        this.#retry((wait) => driver.ask(this.frame, deadline, 'waitForOption', value, isSearched, wait), deadline);
+      const { point } = await clickOn(driver, find, progress);
       // It was chosen already, so no click has closed the list.
       if (!point && confirm) return await this.#undo().catch(() => deadline.throwIfAborted());
     } catch (error) {
@@ -49,7 +49,7 @@ class Choice {
     }
     if (!confirm) return;
     const proof = deadline.renewed();
-    await this.#pursue((wait) => driver.ask(this.frame, proof, 'confirmChoice', value, wait), proof).catch(
+    await this.#retry((wait) => driver.ask(this.frame, proof, 'confirmChoice', value, wait), proof).catch(
       ignoreNavigation,
     );
   }
@@ -70,8 +70,8 @@ class Choice {
     await this.driver.ask(this.frame, deadline, 'afterInput');
   }
 
-  #pursue(ask: (wait: Wait) => Promise<Outcome>, deadline: Deadline): Promise<Located> {
-    return pursueIn(this.driver, this.frame, ask, { expected: this.expected, deadline });
+  #retry(ask: (wait: Wait) => Promise<Outcome>, deadline: Deadline): Promise<Located> {
+    return retryInFrame(this.driver, this.frame, ask, { expected: this.expected, deadline });
   }
 
   #shows(waitMs: number, isFetching = false): Promise<boolean> {
@@ -84,7 +84,7 @@ class Choice {
     const { driver, frame, deadline } = this;
     while (!isAnswered() && !deadline.expired) {
       const stop = driver.changes.listen(() => isAnswered() && driver.tell(frame, 'endWait'));
-      if (await this.#shows(CHORE_MS, true).finally(stop)) return true;
+      if (await this.#shows(INTERNAL_INPUT_MS, true).finally(stop)) return true;
     }
     return false;
   }
@@ -92,12 +92,15 @@ class Choice {
   /** Waits for the option while the page is at work, so that one that arrives is taken at once. */
   async #showsWhileLoading(): Promise<boolean> {
     const { driver, deadline } = this;
-    const patience = { ...PATIENCE.strong, requestMs: Math.max(PATIENCE.strong.requestMs, 0.8 * deadline.timeoutMs) };
-    const pageTime = deadline.atMost(PATIENCE.strong.pageMs);
+    const limits = {
+      ...SETTLE_LIMITS.full,
+      requestMs: Math.max(SETTLE_LIMITS.full.requestMs, 0.8 * deadline.timeoutMs),
+    };
+    const pageTime = deadline.atMost(SETTLE_LIMITS.full.pageMs);
     do {
-      if (await this.#showsWhileFetching(() => isNetworkQuiet(driver, patience))) return true;
+      if (await this.#showsWhileFetching(() => isNetworkQuiet(driver, limits))) return true;
       if (await this.#shows(pageTime.remainingMs)) return true;
-    } while (!isNetworkQuiet(driver, patience) && !deadline.expired);
+    } while (!isNetworkQuiet(driver, limits) && !deadline.expired);
     return false;
   }
 
@@ -122,7 +125,7 @@ class Choice {
 
   async #undo(): Promise<void> {
     const { driver, frame } = this;
-    const deadline = this.deadline.renewed().atMost(CHORE_MS);
+    const deadline = this.deadline.renewed().atMost(INTERNAL_INPUT_MS);
     if (this.#beforeTyping !== undefined && (await driver.ask(frame, deadline, 'beginFilter', false, 0)).ready) {
       await this.#enter(this.#beforeTyping, deadline);
     }
@@ -132,9 +135,9 @@ class Choice {
 }
 
 export async function select(driver: Driver, target: Target, value: string, deadline: Deadline): Promise<void> {
-  const pursuit = { expected: `one ${nameOf(target)} to choose "${value}" in`, deadline };
-  const find = (): Promise<Located> => locate(driver, target, { kind: 'open', value }, pursuit);
-  const located = await clickOn(driver, find, pursuit);
+  const progress = { expected: `one ${nameOf(target)} to choose "${value}" in`, deadline };
+  const find = (): Promise<Located> => locate(driver, target, { kind: 'open', value }, progress);
+  const located = await clickOn(driver, find, progress);
   if (located.entry) return chooseNatively(driver, located, find, target, deadline);
   if (!located.point && !located.open) return;
   await new Choice(
@@ -155,10 +158,10 @@ async function chooseNatively(
 ): Promise<void> {
   const expected = `${nameOf(target)} to keep "${first.text}"`;
   const pending = [first];
-  const send = (located: Located): Promise<Aftermath> => {
+  const send = (located: Located): Promise<InputResult> => {
     if (located.entry === 'arrow') return pressIn(driver, located, 'ArrowDown', deadline);
     if (located.box) driver.beginInput('press');
-    return aftermathOf(driver, () => driver.ask(located.frame, deadline, 'commitChoice'), false);
+    return resultOfInput(driver, () => driver.ask(located.frame, deadline, 'commitChoice'), false);
   };
   await sendKeys(driver, async () => pending.pop() ?? find(), send, { expected, deadline });
   const proof = deadline.renewed();
@@ -173,7 +176,7 @@ export async function selectLabel(driver: Driver, target: Target, label: string,
     new Choice(driver, frame, text, `the option "${text}" under ${nameOf(target)}`, deadline.renewed());
   await choiceOf(key).afterTyping(text).make(false);
   if (value === undefined) return;
-  await settle(driver, PATIENCE.mild, deadline.renewed());
+  await settle(driver, SETTLE_LIMITS.brief, deadline.renewed());
   const second = choiceOf(value);
   if (!(await second.type(true))) {
     throw new PageFailure('not_found', {

@@ -1,10 +1,10 @@
 import type { Deadline } from '../../core/deadline.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { ignoreNavigation, PageFailure } from '../failure.js';
-import { locate, nameOf, pursueIn } from '../input/locate.js';
+import { locate, nameOf, retryInFrame } from '../input/locate.js';
 import { clickOn, hoverOver } from '../input/pointer.js';
 import type { Driver } from '../page/driver.js';
-import { PATIENCE, settle } from '../proof/settling.js';
+import { SETTLE_LIMITS, settle } from '../proof/settling.js';
 
 export async function click(
   driver: Driver,
@@ -14,11 +14,11 @@ export async function click(
 ): Promise<void> {
   const dialog = answer && { answer, seen: false };
   driver.run.dialog = dialog;
-  const pursuit = { expected: `one ${nameOf(target)} to click`, deadline };
-  await clickOn(driver, () => locate(driver, target, { kind: 'click' }, pursuit), pursuit);
+  const progress = { expected: `one ${nameOf(target)} to click`, deadline };
+  await clickOn(driver, () => locate(driver, target, { kind: 'click' }, progress), progress);
   if (!dialog || dialog.seen) return;
   // The page may ask only once the server has answered.
-  await settle(driver, PATIENCE.strong, deadline.renewed());
+  await settle(driver, SETTLE_LIMITS.full, deadline.renewed());
   if (dialog.seen) return;
   if (answer === 'accept') driver.run.warnings.push('the step announced a dialog, but the page asked nothing');
   else
@@ -29,26 +29,26 @@ export async function click(
 }
 
 export async function setChecked(driver: Driver, target: Target, checked: boolean, deadline: Deadline): Promise<void> {
-  const pursuit = { expected: `one ${nameOf(target)} to ${checked ? 'check' : 'uncheck'}`, deadline };
+  const progress = { expected: `one ${nameOf(target)} to ${checked ? 'check' : 'uncheck'}`, deadline };
   const { frame, point } = await clickOn(
     driver,
-    () => locate(driver, target, { kind: 'toggle', checked }, pursuit),
-    pursuit,
+    () => locate(driver, target, { kind: 'toggle', checked }, progress),
+    progress,
   );
   if (!point) return;
   const expected = `${nameOf(target)} to turn ${checked ? 'on' : 'off'} after its click`;
   const proof = { expected, deadline: deadline.renewed() };
-  await pursueIn(
+  await retryInFrame(
     driver,
     frame,
-    (wait) => driver.ask(frame, proof.deadline, 'pursue', target, { kind: 'toggled', checked }, wait),
+    (wait) => driver.ask(frame, proof.deadline, 'waitForElement', target, { kind: 'toggled', checked }, wait),
     proof,
   ).catch(ignoreNavigation);
 }
 
 export function hover(driver: Driver, target: Target, deadline: Deadline): Promise<void> {
-  const pursuit = { expected: `one ${nameOf(target)} to hover over`, deadline };
-  return hoverOver(driver, () => locate(driver, target, { kind: 'hover' }, pursuit), pursuit);
+  const progress = { expected: `one ${nameOf(target)} to hover over`, deadline };
+  return hoverOver(driver, () => locate(driver, target, { kind: 'hover' }, progress), progress);
 }
 
 export async function scroll(driver: Driver, target: Target, deadline: Deadline): Promise<void> {

@@ -12,9 +12,9 @@ import { DocumentGone, ignoreNavigation, shownAddress } from '../failure.js';
 import { failureOf } from '../input/locate.js';
 import { extraIn } from '../page/bundles.js';
 import type { Driver } from '../page/driver.js';
-import { ignoreDeparture, introduce, searchFrames } from '../page/frame-search.js';
+import { ignoreDetach, registerFrame, searchFrames } from '../page/frame-search.js';
 import type { Frame } from '../page/frame-tree.js';
-import { PATIENCE, settle } from '../proof/settling.js';
+import { SETTLE_LIMITS, settle } from '../proof/settling.js';
 
 const MOST_CONTROLS = 200;
 const MOST_MATCHES = 10;
@@ -36,7 +36,7 @@ interface Place {
 type Entry = ListedControl & { place: Place };
 
 /** Gathers controls from every frame. Each frame proves its addresses alone, so they are tried on the whole tab here. */
-class Census {
+class ControlCollector {
   title = '';
   count = 0;
   readonly #entries: Entry[] = [];
@@ -66,7 +66,7 @@ class Census {
     const { driver, deadline } = this;
     const { frame, path, depth } = place;
     const children = driver.tab.frames.childrenOf(frame).filter(({ world, navigation }) => world && !navigation);
-    const introductions = children.map((child) => introduce(frame, child).catch(ignoreDeparture));
+    const introductions = children.map((child) => registerFrame(frame, child).catch(ignoreDetach));
     await driver.tab.answer(Promise.all(introductions), deadline);
     const wanted = wantedIn(frame);
     const page = extraIn(driver, frame, 'inspect', deadline);
@@ -146,7 +146,7 @@ function clip(text: string): string {
 /** Waits for a single-page app to draw itself, and begins again if the page moves on meanwhile. */
 async function onSettledPage<T>(driver: Driver, deadline: Deadline, look: (time: Deadline) => Promise<T>): Promise<T> {
   for (;;) {
-    await settle(driver, PATIENCE.strong, deadline);
+    await settle(driver, SETTLE_LIMITS.full, deadline);
     try {
       return await look(deadline.renewed());
     } catch (error) {
@@ -157,16 +157,16 @@ async function onSettledPage<T>(driver: Driver, deadline: Deadline, look: (time:
 
 export function inspect(driver: Driver, most: number | undefined, deadline: Deadline): Promise<Inspection> {
   return onSettledPage(driver, deadline, async (time) => {
-    const census = new Census(driver, most ?? MOST_CONTROLS, time);
-    const controls = await census.take(() => ({ kind: 'all' }));
+    const collector = new ControlCollector(driver, most ?? MOST_CONTROLS, time);
+    const controls = await collector.take(() => ({ kind: 'all' }));
     const { secrets } = driver.masks;
     const url = secrets.mask(shownAddress(driver.tab.url));
-    return { url, title: clip(secrets.mask(census.title)), controls, omitted: census.count - controls.length };
+    return { url, title: clip(secrets.mask(collector.title)), controls, omitted: collector.count - controls.length };
   });
 }
 
 function findNearby(driver: Driver, query: Query, deadline: Deadline): Promise<Control[]> {
-  return new Census(driver, MOST_NEARBY, deadline).take(() => ({ kind: 'nearest', query }));
+  return new ControlCollector(driver, MOST_NEARBY, deadline).take(() => ({ kind: 'nearest', query }));
 }
 
 export function tryTarget(driver: Driver, query: Query, deadline: Deadline): Promise<Trial> {
@@ -179,13 +179,13 @@ export function tryTarget(driver: Driver, query: Query, deadline: Deadline): Pro
       const { best, problem } = await searchFrames(driver, query, mode, time);
       if (problem?.code === 'invalid_selector') throw failureOf(driver, problem);
       if (!best[0]) continue;
-      const census = new Census(driver, MOST_MATCHES, time);
-      const matches = await census.take((frame) => {
-        const inner = best.find((sighting) => sighting.frame === frame)?.query;
+      const collector = new ControlCollector(driver, MOST_MATCHES, time);
+      const matches = await collector.take((frame) => {
+        const inner = best.find((match) => match.frame === frame)?.query;
         return inner && { kind: 'matches', query: inner, mode };
       });
       const remark = await remarkIn(best[0].frame, best[0].query, mode);
-      return { count: census.count, matches, observeOnly: mode === 'observe', remark, nearby: [] };
+      return { count: collector.count, matches, observeOnly: mode === 'observe', remark, nearby: [] };
     }
     const remark = await remarkIn(await driver.page(time), query, 'act');
     return { count: 0, matches: [], observeOnly: false, remark, nearby: await findNearby(driver, query, time) };

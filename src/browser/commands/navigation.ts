@@ -28,7 +28,7 @@ function failureOfLoad(
 }
 
 /** Done when the document is parsed. */
-export async function goto(driver: Driver, url: string, allowance: Deadline): Promise<void> {
+export async function goto(driver: Driver, url: string, budget: Deadline): Promise<void> {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new InputError(
       'invalid_url',
@@ -37,9 +37,9 @@ export async function goto(driver: Driver, url: string, allowance: Deadline): Pr
   }
   const refusal = driver.origins.refusalOf(url);
   if (refusal) throw refusal;
-  await finishInputs(driver, allowance);
+  await finishInputs(driver, budget);
 
-  const deadline = allowance.renewed();
+  const deadline = budget.renewed();
   const { tab, traffic, run } = driver;
   const before = tab.frames.main.world;
   if (!run.setup.baseUrl) run.configure({ consoleOrigin: new URL(url).origin });
@@ -53,7 +53,7 @@ export async function goto(driver: Driver, url: string, allowance: Deadline): Pr
     tab.session.tell('Page.stopLoading');
     throw unreachable(url, `no answer within ${Math.round(deadline.timeoutMs)} ms`);
   }
-  driver.throwIfTroubled();
+  driver.throwIfFailed();
   const { loaderId, errorText } = result;
   if (loaderId && !errorText) await driver.until(() => tab.frames.main.world !== before, deadline);
   const status = (loaderId && traffic.documentStatuses.get(loaderId)) || undefined;

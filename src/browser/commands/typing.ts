@@ -2,27 +2,27 @@ import { statSync } from 'node:fs';
 import type { Deadline } from '../../core/deadline.js';
 import { ToolError } from '../../core/errors.js';
 import { parseKeyChord } from '../../core/keys.js';
-import type { Aftermath } from '../../injected/protocol.js';
+import type { InputResult } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { DocumentGone, PageFailure } from '../failure.js';
 import { insertText, pressKeys, typeText } from '../input/keyboard.js';
-import { type Located, locate, nameOf, type Pursuit, pursueIn, pursueOnPage } from '../input/locate.js';
-import { aftermathOf, concludeInput } from '../input/pointer.js';
+import { type Located, locate, nameOf, type Progress, retryInFrame, retryOnPage } from '../input/locate.js';
+import { concludeInput, resultOfInput } from '../input/pointer.js';
 import type { Driver } from '../page/driver.js';
 
 /** Sends keys to what `find` has focused. Keys that the guard swallowed, because the focus moved, are sent again. */
 export async function sendKeys(
   driver: Driver,
   find: () => Promise<Located>,
-  send: (located: Located) => Promise<Aftermath>,
-  { expected, deadline }: Pursuit,
+  send: (located: Located) => Promise<InputResult>,
+  { expected, deadline }: Progress,
 ): Promise<Located> {
   for (;;) {
     const located = await find();
     deadline.throwIfAborted();
-    const aftermath = await send(located);
-    if (aftermath.delivery !== 'missed') {
-      await concludeInput(driver, aftermath, deadline);
+    const result = await send(located);
+    if (result.delivery !== 'missed') {
+      await concludeInput(driver, result, deadline);
       return located;
     }
     if (deadline.expired)
@@ -39,16 +39,16 @@ export function fill(
   deadline: Deadline,
   again = false,
 ): Promise<Located> {
-  const pursuit = { expected: `one ${nameOf(target)} to type in`, deadline };
-  const enter = async ({ frame, entry }: Located): Promise<Aftermath> => {
+  const progress = { expected: `one ${nameOf(target)} to type in`, deadline };
+  const enter = async ({ frame, entry }: Located): Promise<InputResult> => {
     driver.beginInput('typing', value);
     if (entry === 'nudge') await pressKeys(driver, ['ArrowUp', 'ArrowDown'], deadline);
     if (entry === 'type') await (leave === 'open' ? typeText : insertText)(driver, value, deadline);
-    return aftermathOf(driver, () =>
+    return resultOfInput(driver, () =>
       driver.ask(frame, deadline.renewed(), 'commitField', driver.run.stepId, leave === 'committed'),
     );
   };
-  return sendKeys(driver, () => locate(driver, target, { kind: 'edit', value, again }, pursuit), enter, pursuit);
+  return sendKeys(driver, () => locate(driver, target, { kind: 'edit', value, again }, progress), enter, progress);
 }
 
 export async function press(
@@ -58,13 +58,13 @@ export async function press(
   deadline: Deadline,
 ): Promise<void> {
   parseKeyChord(key);
-  const pursuit = {
+  const progress = {
     expected: target ? `one ${nameOf(target)} to press ${key} in` : `the page to be ready for ${key}`,
     deadline,
   };
   const find = (): Promise<Located> =>
-    target ? locate(driver, target, { kind: 'focus' }, pursuit) : pursueOnPage(driver, 'beforeKey', pursuit);
-  await sendKeys(driver, find, (located) => pressIn(driver, located, key, deadline, target !== undefined), pursuit);
+    target ? locate(driver, target, { kind: 'focus' }, progress) : retryOnPage(driver, 'beforeKey', progress);
+  await sendKeys(driver, find, (located) => pressIn(driver, located, key, deadline, target !== undefined), progress);
 }
 
 export async function pressIn(
@@ -73,10 +73,10 @@ export async function pressIn(
   key: string,
   deadline: Deadline,
   isGuarded = true,
-): Promise<Aftermath> {
+): Promise<InputResult> {
   driver.beginInput('press');
   await pressKeys(driver, [key], deadline);
-  return aftermathOf(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'), isGuarded);
+  return resultOfInput(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'), isGuarded);
 }
 
 /** The field is not left in between: many drop what was typed and not entered. */
@@ -88,10 +88,10 @@ export async function addItem(
   deadline: Deadline,
 ): Promise<void> {
   const { frame } = await fill(driver, target, value, 'open', deadline, again);
-  const pursuit = { expected: `${nameOf(target)} to keep the focus for Enter`, deadline: deadline.renewed() };
+  const progress = { expected: `${nameOf(target)} to keep the focus for Enter`, deadline: deadline.renewed() };
   const find = (): Promise<Located> =>
-    pursueIn(driver, frame, (wait) => driver.ask(frame, deadline, 'beforeEnter', wait), pursuit);
-  await sendKeys(driver, find, (located) => pressIn(driver, located, 'Enter', deadline), pursuit);
+    retryInFrame(driver, frame, (wait) => driver.ask(frame, deadline, 'beforeEnter', wait), progress);
+  await sendKeys(driver, find, (located) => pressIn(driver, located, 'Enter', deadline), progress);
 }
 
 export async function upload(driver: Driver, target: Target, files: string[], deadline: Deadline): Promise<void> {
@@ -112,7 +112,7 @@ export async function upload(driver: Driver, target: Target, files: string[], de
   await driver.tab.answer(world.session.send('DOM.setFileInputFiles', { files, objectId }), deadline);
   await concludeInput(
     driver,
-    await aftermathOf(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'), false),
+    await resultOfInput(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'), false),
     deadline,
   );
 }

@@ -1,12 +1,12 @@
 import type { Deadline } from '../../core/deadline.js';
-import type { Doubt, Found, Goal, Outcome, Problem, Query, Wait } from '../../injected/protocol.js';
+import type { Found, Goal, Outcome, Problem, Query, SettleLevel, Wait } from '../../injected/protocol.js';
 import type { Selector } from '../../selectors/types.js';
 import { DocumentGone, ignoreNavigation, loginRequired, PageFailure, shownAddress } from '../failure.js';
 import type { Driver } from '../page/driver.js';
 import { searchFrames } from '../page/frame-search.js';
 import type { Frame } from '../page/frame-tree.js';
-import { fateOf, isForConsole, outageOf, throwIfErrorPage } from '../proof/outage.js';
-import { isNetworkQuiet, PATIENCE, settle } from '../proof/settling.js';
+import { describeOutcome, isForConsole, outageOf, throwIfErrorPage } from '../proof/outage.js';
+import { isNetworkQuiet, SETTLE_LIMITS, settle } from '../proof/settling.js';
 import { findRefusal, throwIfRefused } from '../proof/writes.js';
 import { clickOn } from './pointer.js';
 
@@ -14,7 +14,7 @@ import { clickOn } from './pointer.js';
 
 /** With several frames, each is watched for this long before all are compared again. */
 const FRAME_TURN_MS = 100;
-const CHORE_MS = 1000;
+const INTERNAL_INPUT_MS = 1000;
 const MOST_DISMISSALS = 5;
 const OBSERVING = new Set(['see', 'expect', 'gone', 'read']);
 
@@ -22,11 +22,11 @@ export interface Located extends Found {
   frame: Frame;
 }
 
-export interface Pursuit {
+export interface Progress {
   /** For the message: what the step wanted. */
   expected: string;
   deadline: Deadline;
-  chore?: boolean;
+  isInternal?: boolean;
 }
 
 type Attempt = (wait: Wait) => Promise<{ frame: Frame; outcome: Outcome }>;
@@ -40,16 +40,22 @@ export function failureOf(driver: Driver, problem: Problem, expected?: string): 
   return new PageFailure(problem.code, { ...problem, expected: problem.stepId ? 'the value to stay' : expected });
 }
 
-async function lateFailure(driver: Driver, problem: Problem, { expected, deadline, chore }: Pursuit): Promise<Error> {
-  if (!chore && (await driver.askPage(deadline.renewed(), 'showsLogin'))) {
+async function lateFailure(
+  driver: Driver,
+  problem: Problem,
+  { expected, deadline, isInternal }: Progress,
+): Promise<Error> {
+  if (!isInternal && (await driver.askPage(deadline.renewed(), 'showsLogin'))) {
     return loginRequired(driver.tab.url, driver.run.setup.baseUrl);
   }
   throwIfErrorPage(driver);
   const { failedRead } = driver.traffic;
   const read = failedRead && isForConsole(driver, failedRead) ? failedRead : undefined;
   const alert = driver.run.lastAlert && `The page's alert said "${driver.run.lastAlert}"`;
-  const found = [problem.found, alert, read && `The page's request ${fateOf(read)}`].filter(Boolean).join('. ');
-  const outage = read && outageOf(read, `${fateOf(read)}, and the step expected ${expected}`);
+  const found = [problem.found, alert, read && `The page's request ${describeOutcome(read)}`]
+    .filter(Boolean)
+    .join('. ');
+  const outage = read && outageOf(read, `${describeOutcome(read)}, and the step expected ${expected}`);
   return outage ?? failureOf(driver, { ...problem, found }, `${expected} within ${Math.round(deadline.timeoutMs)} ms`);
 }
 
@@ -58,7 +64,7 @@ async function interruptibly<T>(driver: Driver, work: () => Promise<T>): Promise
   const { tab, run } = driver;
   const frameCount = tab.frames.all.length;
   const stop = driver.changes.listen(() => {
-    const hasNews = run.trouble || driver.tab !== tab || tab.frames.all.length > frameCount || findRefusal(driver);
+    const hasNews = run.pendingError || driver.tab !== tab || tab.frames.all.length > frameCount || findRefusal(driver);
     if (!hasNews) return;
     stop();
     for (const frame of tab.frames.all) driver.tell(frame, 'endWait');
@@ -70,22 +76,28 @@ async function interruptibly<T>(driver: Driver, work: () => Promise<T>): Promise
   }
 }
 
-async function doChore(driver: Driver, selector: Selector, deadline: Deadline): Promise<void> {
-  const pursuit = { expected: selector.source, deadline, chore: true };
-  await clickOn(driver, () => locate(driver, { selector }, { kind: 'click' }, pursuit), pursuit);
+async function clickInternally(driver: Driver, selector: Selector, deadline: Deadline): Promise<void> {
+  const progress = { expected: selector.source, deadline, isInternal: true };
+  await clickOn(driver, () => locate(driver, { selector }, { kind: 'click' }, progress), progress);
 }
 
 /** Repeats an attempt in the page until it is done, hopeless or late. */
-async function pursue(driver: Driver, attempt: Attempt, pursuit: Pursuit): Promise<Located> {
-  const { deadline, chore } = pursuit;
-  let settled: Doubt | undefined;
+async function retry(driver: Driver, attempt: Attempt, progress: Progress): Promise<Located> {
+  const { deadline, isInternal } = progress;
+  let settled: SettleLevel | undefined;
   let dismissals = 0;
   for (;;) {
-    driver.throwIfTroubled();
+    driver.throwIfFailed();
     await throwIfRefused(driver, deadline);
-    const wait = { waitMs: deadline.remainingMs, explain: true, networkQuiet: isNetworkQuiet(driver), settled, chore };
+    const wait = {
+      waitMs: deadline.remainingMs,
+      explain: true,
+      networkQuiet: isNetworkQuiet(driver),
+      settled,
+      isInternal,
+    };
     const result = await interruptibly(driver, () =>
-      attempt({ ...wait, keepsBanners: dismissals >= MOST_DISMISSALS, announces: driver.overlay.awaitsAim(pursuit) }),
+      attempt({ ...wait, keepsBanners: dismissals >= MOST_DISMISSALS, announces: driver.overlay.awaitsAim(progress) }),
     ).catch((error) => {
       if (!(error instanceof DocumentGone) || deadline.expired) throw error;
       settled = undefined;
@@ -100,17 +112,17 @@ async function pursue(driver: Driver, attempt: Attempt, pursuit: Pursuit): Promi
       case 'stopped':
         // A refused write names more of the cause than the banner that it led to.
         await throwIfRefused(driver, deadline);
-        throw failureOf(driver, outcome.problem, outcome.problem.code === 'page_error' ? undefined : pursuit.expected);
+        throw failureOf(driver, outcome.problem, outcome.problem.code === 'page_error' ? undefined : progress.expected);
       case 'aimed':
-        await driver.overlay.approach(frame, outcome.point, pursuit);
+        await driver.overlay.approach(frame, outcome.point, progress);
         break;
-      case 'doubtful':
-        await settle(driver, PATIENCE[outcome.doubt], deadline);
-        settled = outcome.doubt;
+      case 'unsettled':
+        await settle(driver, SETTLE_LIMITS[outcome.level], deadline);
+        settled = outcome.level;
         break;
       case 'dismiss':
         dismissals++;
-        await doChore(driver, outcome.selector, deadline.atMost(CHORE_MS)).catch((error) => {
+        await clickInternally(driver, outcome.selector, deadline.atMost(INTERNAL_INPUT_MS)).catch((error) => {
           if (!(error instanceof PageFailure)) throw error;
           dismissals = MOST_DISMISSALS;
         });
@@ -120,26 +132,26 @@ async function pursue(driver: Driver, attempt: Attempt, pursuit: Pursuit): Promi
           throw await lateFailure(
             driver,
             { code: 'not_found', found: 'no such row on the pages that there was time for' },
-            pursuit,
+            progress,
           );
-        await doChore(driver, outcome.selector, deadline);
+        await clickInternally(driver, outcome.selector, deadline);
         settled = undefined;
         break;
       case 'late':
         if (!outcome.problem) break;
-        driver.throwIfTroubled();
+        driver.throwIfFailed();
         await throwIfRefused(driver, deadline);
-        throw await lateFailure(driver, outcome.problem, pursuit);
+        throw await lateFailure(driver, outcome.problem, progress);
     }
   }
 }
 
-/** For a wait that belongs to one document: throws `DocumentGone` where `pursue` would go on in the next. */
-export async function pursueIn(
+/** For a wait that belongs to one document: throws `DocumentGone` where `retry` would go on in the next. */
+export async function retryInFrame(
   driver: Driver,
   frame: Frame,
   ask: (wait: Wait) => Promise<Outcome>,
-  pursuit: Pursuit,
+  progress: Progress,
 ): Promise<Located> {
   let isGone = false;
   const attempt: Attempt = async (wait) => {
@@ -147,25 +159,25 @@ export async function pursueIn(
     isGone = !outcome;
     return { frame, outcome: outcome ?? { status: 'done' } };
   };
-  const located = await pursue(driver, attempt, pursuit);
+  const located = await retry(driver, attempt, progress);
   if (isGone) throw new DocumentGone();
   return located;
 }
 
 /** For a wait on the page as a whole. */
-export function pursueOnPage(
+export function retryOnPage(
   driver: Driver,
-  method: 'beforeKey' | 'pursueListPage',
-  pursuit: Pursuit,
+  method: 'beforeKey' | 'waitForListPage',
+  progress: Progress,
 ): Promise<Located> {
   const attempt: Attempt = async (wait) => {
-    const frame = await driver.page(pursuit.deadline);
+    const frame = await driver.page(progress.deadline);
     return {
       frame,
-      outcome: await driver.ask(frame, pursuit.deadline, method, { ...wait, awaited: driver.run.waitFor }),
+      outcome: await driver.ask(frame, progress.deadline, method, { ...wait, awaited: driver.run.waitFor }),
     };
   };
-  return pursue(driver, attempt, pursuit);
+  return retry(driver, attempt, progress);
 }
 
 async function attemptInFrames(
@@ -193,7 +205,7 @@ async function attemptInFrames(
   }
   let result: Awaited<ReturnType<Attempt>> = { frame: main, outcome: { status: 'late' } };
   for (const { frame, query: inner } of best.length > 0 ? best : [{ frame: main, query }]) {
-    result = { frame, outcome: await driver.ask(frame, deadline, 'pursue', inner, goal, turn) };
+    result = { frame, outcome: await driver.ask(frame, deadline, 'waitForElement', inner, goal, turn) };
     if (result.outcome.status !== 'late') break;
   }
   // Gone from one frame is not yet gone from all.
@@ -202,18 +214,18 @@ async function attemptInFrames(
 }
 
 /** Waits until the query's element, in whichever frame, is as the goal needs it. */
-export async function locate(driver: Driver, query: Query, goal: Goal, pursuit: Pursuit): Promise<Located> {
-  const { deadline, chore } = pursuit;
-  const awaited = OBSERVING.has(goal.kind) || chore ? undefined : driver.run.waitFor;
-  const located = await pursue(
+export async function locate(driver: Driver, query: Query, goal: Goal, progress: Progress): Promise<Located> {
+  const { deadline, isInternal } = progress;
+  const awaited = OBSERVING.has(goal.kind) || isInternal ? undefined : driver.run.waitFor;
+  const located = await retry(
     driver,
     async (wait) => {
       const frame = await driver.page(deadline);
       const asked = { ...wait, waitMs: deadline.remainingMs, awaited };
       if (driver.tab.frames.childrenOf(frame).length > 0) return attemptInFrames(driver, query, goal, asked, deadline);
-      return { frame, outcome: await driver.ask(frame, deadline, 'pursue', query, goal, asked) };
+      return { frame, outcome: await driver.ask(frame, deadline, 'waitForElement', query, goal, asked) };
     },
-    pursuit,
+    progress,
   );
   if (!OBSERVING.has(goal.kind)) driver.run.inputFrameId = located.frame.id;
   return located;

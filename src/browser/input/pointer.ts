@@ -1,10 +1,10 @@
 import type { Deadline } from '../../core/deadline.js';
-import type { Aftermath, Point } from '../../injected/protocol.js';
+import type { InputResult, Point } from '../../injected/protocol.js';
 import { DocumentGone, ignoreNavigation, PageFailure } from '../failure.js';
 import type { Driver } from '../page/driver.js';
 import type { Frame } from '../page/frame-tree.js';
 import { throwIfRefused } from '../proof/writes.js';
-import { failureOf, type Located, type Pursuit } from './locate.js';
+import { failureOf, type Located, type Progress } from './locate.js';
 
 const MOST_SLIPS = 3;
 
@@ -41,7 +41,11 @@ async function sendClick({ tab }: Driver, point: Point, deadline: Deadline): Pro
 }
 
 /** Asks what became of an input. One that took its document away is known by what the guard reported first. */
-export async function aftermathOf(driver: Driver, ask: () => Promise<Aftermath>, isGuarded = true): Promise<Aftermath> {
+export async function resultOfInput(
+  driver: Driver,
+  ask: () => Promise<InputResult>,
+  isGuarded = true,
+): Promise<InputResult> {
   const { tab } = driver;
   try {
     return await ask();
@@ -56,15 +60,15 @@ export async function aftermathOf(driver: Driver, ask: () => Promise<Aftermath>,
 }
 
 /** Ends an input that arrived: follows the tab that it opened, and fails on what the page raised. */
-export async function concludeInput(driver: Driver, { problem }: Aftermath, deadline: Deadline): Promise<void> {
+export async function concludeInput(driver: Driver, { problem }: InputResult, deadline: Deadline): Promise<void> {
   await driver.until(() => !driver.expectsTab, deadline.renewed());
-  driver.throwIfTroubled();
+  driver.throwIfFailed();
   if (!problem) return;
   await throwIfRefused(driver, deadline);
   throw failureOf(driver, problem);
 }
 
-async function press(driver: Driver, frame: Frame, point: Point, { deadline }: Pursuit): Promise<Aftermath> {
+async function press(driver: Driver, frame: Frame, point: Point, { deadline }: Progress): Promise<InputResult> {
   const ancestors = ancestorsOf(driver, frame);
   try {
     const inTab = await toTab(driver, frame, point, true, deadline).catch(ignoreNavigation);
@@ -72,13 +76,13 @@ async function press(driver: Driver, frame: Frame, point: Point, { deadline }: P
     deadline.throwIfAborted();
     driver.beginInput('press');
     await sendClick(driver, inTab, deadline);
-    return await aftermathOf(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'));
+    return await resultOfInput(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'));
   } finally {
     for (const guarded of ancestors.length > 0 ? [frame, ...ancestors] : []) driver.tell(guarded, 'cancel');
   }
 }
 
-function neverStill({ expected }: Pursuit): PageFailure {
+function neverStill({ expected }: Progress): PageFailure {
   return new PageFailure('not_reachable', {
     expected,
     found: 'it was covered, or moved from under the pointer, at every try; nothing was clicked',
@@ -89,33 +93,33 @@ function neverStill({ expected }: Pursuit): PageFailure {
  * Clicks what `find` locates, once. A press that the guard swallowed never reached the page, so only that is tried
  * again. Where `find` gives no point, nothing needs clicking.
  */
-export async function clickOn(driver: Driver, find: () => Promise<Located>, pursuit: Pursuit): Promise<Located> {
-  const { deadline } = pursuit;
+export async function clickOn(driver: Driver, find: () => Promise<Located>, progress: Progress): Promise<Located> {
+  const { deadline } = progress;
   for (;;) {
     const located = await find();
     const { frame, point } = located;
     if (!point) return located;
-    let aftermath = await press(driver, frame, point, pursuit);
-    if (aftermath.delivery === 'missed') {
-      if (deadline.expired) throw neverStill(pursuit);
+    let result = await press(driver, frame, point, progress);
+    if (result.delivery === 'missed') {
+      if (deadline.expired) throw neverStill(progress);
       continue;
     }
-    for (let slips = 1; aftermath.delivery !== 'hit' && !aftermath.problem; slips++) {
+    for (let slips = 1; result.delivery !== 'hit' && !result.problem; slips++) {
       const moved = await driver.ask(frame, deadline, 'followTarget').catch(ignoreNavigation);
       if (!moved) break;
       if (slips > MOST_SLIPS)
         throw new PageFailure('input_unconfirmed', {
           found: 'the target was pressed, but moved away before every release',
         });
-      aftermath = await press(driver, frame, moved, pursuit);
+      result = await press(driver, frame, moved, progress);
     }
-    await concludeInput(driver, aftermath, deadline);
+    await concludeInput(driver, result, deadline);
     return located;
   }
 }
 
-export async function hoverOver(driver: Driver, find: () => Promise<Located>, pursuit: Pursuit): Promise<void> {
-  const { deadline } = pursuit;
+export async function hoverOver(driver: Driver, find: () => Promise<Located>, progress: Progress): Promise<void> {
+  const { deadline } = progress;
   for (;;) {
     const { frame, point } = await find();
     const inTab = point && (await toTab(driver, frame, point, false, deadline));
@@ -126,6 +130,6 @@ export async function hoverOver(driver: Driver, find: () => Promise<Located>, pu
       );
       return;
     }
-    if (deadline.expired) throw neverStill(pursuit);
+    if (deadline.expired) throw neverStill(progress);
   }
 }

@@ -63,7 +63,7 @@ export class Driver implements TabOwner {
   }
 
   adopt(attached: AttachedTab): void {
-    this.tabs.push(new Tab(attached, this.changes, (session, kind, tab) => this.#equip(session, kind, tab)));
+    this.tabs.push(new Tab(attached, this.changes, (session, kind, tab) => this.#attach(session, kind, tab)));
     this.#endExpectation();
     this.#switchTab();
   }
@@ -85,14 +85,14 @@ export class Driver implements TabOwner {
   }
 
   /** Fails the step from outside any call. */
-  report(trouble: Error): void {
-    this.run.trouble ??= trouble;
+  report(pendingError: Error): void {
+    this.run.pendingError ??= pendingError;
     this.changes.announce();
   }
 
-  throwIfTroubled(): void {
+  throwIfFailed(): void {
     if (this.fault) throw this.fault;
-    this.run.throwTrouble();
+    this.run.throwPendingError();
   }
 
   /** Called just before an input goes out. */
@@ -116,7 +116,7 @@ export class Driver implements TabOwner {
     const isThere = (): boolean => !!this.tab.frames.main.world && !this.tab.frames.main.navigation;
     if (!(await this.until(isThere, deadline))) throw this.tab.stillLoading();
     const { main } = this.tab.frames;
-    this.run.throwTrouble();
+    this.run.throwPendingError();
     if (!main.unreachableUrl) return main;
     throw new SurroundingsError('console_unreachable', `${shownAddress(main.unreachableUrl)} could not be loaded`);
   }
@@ -198,20 +198,20 @@ export class Driver implements TabOwner {
     this.changes.announce();
   }
 
-  #equip(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[] {
+  #attach(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[] {
     const { headed, insecure } = this.chrome.options;
     this.traffic.watch(session);
     if (kind === 'worker') return [];
     watchConsole(session, this);
-    this.masks.equip(session);
+    this.masks.attach(session);
     session.on('Page.windowOpen', () => this.#expectTab());
     if (kind === 'frame') return [];
     watchDialogs(session, this);
     this.screencast.watch(session);
     const metrics = { ...VIEWPORT, deviceScaleFactor: 1, mobile: false };
     return [
-      ...this.origins.equip(tab),
-      ...this.seed.equip(session),
+      ...this.origins.attach(tab),
+      ...this.seed.attach(session),
       ...(headed ? [] : [session.send('Emulation.setDeviceMetricsOverride', metrics)]),
       ...(insecure ? [session.send('Security.setIgnoreCertificateErrors', { ignore: true })] : []),
     ];

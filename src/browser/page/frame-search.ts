@@ -1,5 +1,5 @@
 import type { Deadline } from '../../core/deadline.js';
-import type { FrameSurvey, Mode, Problem, Query, WaitFor } from '../../injected/protocol.js';
+import type { FrameMatchReport, Mode, Problem, Query, WaitFor } from '../../injected/protocol.js';
 import { ProtocolError } from '../cdp/connection.js';
 import { DocumentGone } from '../failure.js';
 import type { Driver } from './driver.js';
@@ -7,7 +7,7 @@ import type { Frame } from './frame-tree.js';
 
 /** Which frames of a page hold the best matches of a query. */
 
-export interface Sighting {
+export interface FrameMatch {
   frame: Frame;
   /** What is left of the query inside that frame. */
   query: Query;
@@ -16,13 +16,13 @@ export interface Sighting {
   standing: number[];
 }
 
-export interface Sightings {
-  best: Sighting[];
+export interface FrameMatches {
+  best: FrameMatch[];
   problem?: Problem;
 }
 
 /** Shows a frame's script which of its elements holds a child frame. */
-export async function introduce(parent: Frame, child: Frame): Promise<void> {
+export async function registerFrame(parent: Frame, child: Frame): Promise<void> {
   const { world } = parent;
   if (!world || world.adopted.has(child.id)) return;
   const { backendNodeId } = await world.session.send('DOM.getFrameOwner', { frameId: child.id });
@@ -35,7 +35,7 @@ export async function introduce(parent: Frame, child: Frame): Promise<void> {
   world.adopted.add(child.id);
 }
 
-export function ignoreDeparture(error: unknown): undefined {
+export function ignoreDetach(error: unknown): undefined {
   if (error instanceof ProtocolError || error instanceof DocumentGone) return undefined;
   throw error;
 }
@@ -48,33 +48,33 @@ export async function searchFrames(
   mode: Mode,
   deadline: Deadline,
   awaited?: WaitFor,
-): Promise<Sightings> {
+): Promise<FrameMatches> {
   const { tab } = driver;
-  const sightings: Sighting[] = [];
+  const matches: FrameMatch[] = [];
   let problem: Problem | undefined;
 
   const visit = async (frame: Frame, inner: Query, outerDepth: number, isBound: boolean): Promise<void> => {
     // A frame that has not loaded is not waited for.
     const children = tab.frames.childrenOf(frame).filter(({ world, navigation }) => world && !navigation);
-    await tab.answer(Promise.all(children.map((child) => introduce(frame, child).catch(ignoreDeparture))), deadline);
-    const survey: FrameSurvey | undefined = await driver
-      .ask(frame, deadline, 'survey', inner, mode, awaited)
-      .catch(ignoreDeparture);
-    if (!survey) return;
-    problem ??= survey.problem;
-    const { best } = survey;
-    if (best && !(best.byHint && isBound)) {
-      const standing = [Number(best.byHint), outerDepth + best.depth, best.rank];
-      sightings.push({ frame, query: inner, description: best.description, standing });
+    await tab.answer(Promise.all(children.map((child) => registerFrame(frame, child).catch(ignoreDetach))), deadline);
+    const report: FrameMatchReport | undefined = await driver
+      .ask(frame, deadline, 'matchInFrame', inner, mode, awaited)
+      .catch(ignoreDetach);
+    if (!report) return;
+    problem ??= report.problem;
+    const { best } = report;
+    if (best && !(best.ignoredContext && isBound)) {
+      const standing = [Number(best.ignoredContext), outerDepth + best.depth, best.rank];
+      matches.push({ frame, query: inner, description: best.description, standing });
     }
-    const visits = survey.frames.flatMap(({ frameId, query: rest, depth }) => {
+    const visits = report.frames.flatMap(({ frameId, query: rest, depth }) => {
       const child = children.find(({ id }) => id === frameId);
-      return child ? [visit(child, rest, outerDepth + depth, isBound || survey.binding)] : [];
+      return child ? [visit(child, rest, outerDepth + depth, isBound || report.binding)] : [];
     });
     await Promise.all(visits);
   };
 
   await visit(await driver.page(deadline), query, 0, false);
-  sightings.sort((a, b) => compare(a.standing, b.standing));
-  return { best: sightings.filter(({ standing }) => compare(standing, sightings[0]?.standing ?? []) === 0), problem };
+  matches.sort((a, b) => compare(a.standing, b.standing));
+  return { best: matches.filter(({ standing }) => compare(standing, matches[0]?.standing ?? []) === 0), problem };
 }

@@ -21,7 +21,7 @@ export class OriginGuard {
     });
   }
 
-  equip(tab: Tab): Promise<unknown>[] {
+  attach(tab: Tab): Promise<unknown>[] {
     const { session } = tab;
     session.on('Fetch.requestPaused', ({ requestId, frameId, request }) => {
       const refusal = frameId === tab.id ? this.refusalOf(request.url) : undefined;

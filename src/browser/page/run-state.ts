@@ -16,7 +16,7 @@ export class RunState {
   dialog: { answer: 'accept' | 'dismiss'; seen: boolean } | undefined;
   lastTarget: Target | undefined;
   /** Went wrong outside any call, and fails the step at its next move. */
-  trouble: Error | undefined;
+  pendingError: Error | undefined;
   hadInput = false;
   /** The frame of the last target that was acted on. Its timers count like the page's own. */
   inputFrameId: string | undefined;
@@ -65,9 +65,9 @@ export class RunState {
     if (this.consoleErrors.push(text) > MOST_CONSOLE_ERRORS) this.consoleErrors.shift();
   }
 
-  throwTrouble(): void {
-    const { trouble } = this;
-    this.trouble = undefined;
-    if (trouble) throw trouble;
+  throwPendingError(): void {
+    const { pendingError } = this;
+    this.pendingError = undefined;
+    if (pendingError) throw pendingError;
   }
 }

@@ -10,12 +10,12 @@ type OriginStorage = StorageState['origins'][number];
 export class StorageSeed {
   /** By origin: what it was given, then what it last held. */
   readonly known = new Map<string, OriginStorage>();
-  readonly #unsown = new Set<string>();
+  readonly #pendingOrigins = new Set<string>();
 
-  async plant(driver: Driver, { cookies = [], origins = [] }: Partial<StorageState>): Promise<void> {
+  async apply(driver: Driver, { cookies = [], origins = [] }: Partial<StorageState>): Promise<void> {
     for (const storage of origins) {
       this.known.set(storage.origin, storage);
-      this.#unsown.add(storage.origin);
+      this.#pendingOrigins.add(storage.origin);
     }
     if (cookies.length === 0) return;
     await driver.chrome.connection.browser.send('Storage.setCookies', {
@@ -28,13 +28,13 @@ export class StorageSeed {
     });
   }
 
-  equip(session: Session): Promise<unknown>[] {
-    return [...this.#unsown].map(async (origin) => {
+  attach(session: Session): Promise<unknown>[] {
+    return [...this.#pendingOrigins].map(async (origin) => {
       const items = JSON.stringify(this.known.get(origin)?.localStorage);
       const source = `if (origin === ${JSON.stringify(origin)}) for (const { name, value } of ${items}) localStorage.setItem(name, value);`;
       const { identifier } = await session.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName: WORLD });
       session.on('Page.frameNavigated', ({ frame }) => {
-        const isFirst = frame.securityOrigin === origin && this.#unsown.delete(origin);
+        const isFirst = frame.securityOrigin === origin && this.#pendingOrigins.delete(origin);
         if (isFirst) session.tell('Page.removeScriptToEvaluateOnNewDocument', { identifier });
       });
     });

@@ -24,7 +24,7 @@ export function pageScript(name: string): string {
 export type SessionKind = 'tab' | 'frame' | 'worker';
 
 /** Adds listeners and sends commands to a session, before its page is let go on. */
-export type Equip = (session: Session, kind: SessionKind, tab: Tab) => Promise<unknown>[];
+export type AttachHook = (session: Session, kind: SessionKind, tab: Tab) => Promise<unknown>[];
 
 /** One tab, with our script in each of its frames. */
 export class Tab {
@@ -41,7 +41,7 @@ export class Tab {
   constructor(
     { session, targetId }: AttachedTab,
     private readonly changes: Changes,
-    private readonly equip: Equip,
+    private readonly attach: AttachHook,
   ) {
     this.session = session;
     this.id = targetId;
@@ -107,7 +107,7 @@ export class Tab {
         maxResourceBufferSize: 100_000,
         maxPostDataSize: 65_536,
       }),
-      ...this.equip(session, kind, this),
+      ...this.attach(session, kind, this),
       session.send('Runtime.runIfWaitingForDebugger'),
     ];
     return Promise.all(commands);

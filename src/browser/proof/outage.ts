@@ -5,20 +5,21 @@ import type { Exchange } from './traffic.js';
 
 /** Tells a console that is down from a workflow that is wrong. */
 
-const NOBODY_THERE = /CONNECTION_REFUSED|INTERNET_DISCONNECTED|NAME_NOT_RESOLVED|UNREACHABLE/;
+const UNREACHABLE_ERRORS = /CONNECTION_REFUSED|INTERNET_DISCONNECTED|NAME_NOT_RESOLVED|UNREACHABLE/;
 
 export function isForConsole({ run, tab }: Driver, { origin }: Exchange): boolean {
   return origin === run.pageSettings.consoleOrigin || tab.url.startsWith(`${origin}/`);
 }
 
-export function fateOf({ method, path, status, breakage }: Exchange): string {
-  const fate = status !== null ? `was refused with ${status}` : breakage ? `broke (${breakage})` : 'was never answered';
+export function describeOutcome({ method, path, status, networkError }: Exchange): string {
+  const fate =
+    status !== null ? `was refused with ${status}` : networkError ? `broke (${networkError})` : 'was never answered';
   return `${method} ${path} ${fate}`;
 }
 
 /** The error for a request that found nobody to answer it. */
-export function outageOf({ breakage = '' }: Exchange, found: string): SurroundingsError | undefined {
-  if (!NOBODY_THERE.test(breakage)) return undefined;
+export function outageOf({ networkError = '' }: Exchange, found: string): SurroundingsError | undefined {
+  if (!UNREACHABLE_ERRORS.test(networkError)) return undefined;
   return new SurroundingsError('console_unreachable', `the console cannot be reached: ${found}`);
 }
 

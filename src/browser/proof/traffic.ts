@@ -36,7 +36,7 @@ export interface Exchange {
   isPoll: boolean;
   status: number | null;
   /** Why it broke. */
-  breakage?: string;
+  networkError?: string;
   isOver: boolean;
   /** Runs out when no more of the body comes. */
   unread?: NodeJS.Timeout;
@@ -196,16 +196,16 @@ export class Traffic {
     exchange.unread = setTimeout(() => this.#end(exchange.id), graceMs).unref();
   }
 
-  #end(requestId: string, breakage?: string): void {
+  #end(requestId: string, networkError?: string): void {
     const exchange = this.#open.get(requestId);
     if (!exchange) return;
     this.#open.delete(requestId);
     exchange.isOver = true;
-    if (exchange.status === null) exchange.breakage = breakage;
+    if (exchange.status === null) exchange.networkError = networkError;
     const wasBackground = exchange.isPoll || exchange.action !== this.#action;
     this.#lastEnded.set(keyOf(exchange), { at: performance.now(), wasBackground });
     const hasFailed =
-      exchange.status === null ? breakage !== CANCELLED : exchange.status >= 400 && exchange.status !== 404;
+      exchange.status === null ? networkError !== CANCELLED : exchange.status >= 400 && exchange.status !== 404;
     if (hasFailed && !wasBackground && !exchange.cause && AWAITED_TYPES.has(exchange.type ?? ''))
       this.failedRead ??= exchange;
     this.changes.announce();

@@ -1,8 +1,8 @@
 import { Deadline, LATE } from '../../core/deadline.js';
 import { loginRequired, PageFailure } from '../failure.js';
 import type { Driver } from '../page/driver.js';
-import { fateOf, isForConsole, outageOf } from './outage.js';
-import { PATIENCE, settle } from './settling.js';
+import { describeOutcome, isForConsole, outageOf } from './outage.js';
+import { SETTLE_LIMITS, settle } from './settling.js';
 import { CANCELLED, type Exchange, keyOf } from './traffic.js';
 
 /** A step has not passed until the console has accepted the writes that it caused. */
@@ -14,10 +14,10 @@ const UNANSWERED_HINT =
 
 const isInFlight = ({ status, isOver }: Exchange): boolean => status === null && !isOver;
 
-function hasGoneWrong({ status, isOver, breakage, type, cause }: Exchange): boolean {
+function hasGoneWrong({ status, isOver, networkError, type, cause }: Exchange): boolean {
   if (status !== null) return status >= 400;
   // Nobody hears the answer to a beacon, and a search as you type withdraws its own queries.
-  return isOver && type !== 'Ping' && !(cause?.kind === 'typing' && breakage === CANCELLED);
+  return isOver && type !== 'Ping' && !(cause?.kind === 'typing' && networkError === CANCELLED);
 }
 
 /** A POST of what a step typed, with no click or key: a search, a check of the name, or a field that saves itself. */
@@ -80,7 +80,7 @@ async function explain(driver: Driver, write: Exchange, signal: AbortSignal | un
   const onPage = alarm?.code === 'page_error' ? alarm.found : shown && `the page says "${shown}"`;
   const answered = status === null ? undefined : await quietly(wordsOfAnswer(write, deadline));
   const words = [onPage, answered && !onPage?.includes(answered) && `the answer says "${answered}"`];
-  const found = [fateOf(write), ...words].filter(Boolean).join('; ');
+  const found = [describeOutcome(write), ...words].filter(Boolean).join('; ');
   const outage = outageOf(write, found);
   if (outage) return outage;
   return new PageFailure(status === null ? 'write_unanswered' : 'write_refused', {
@@ -93,8 +93,9 @@ async function explain(driver: Driver, write: Exchange, signal: AbortSignal | un
 
 /** A page that shows its error has given up; any other may be about to try again. */
 async function awaitRepeat(driver: Driver, deadline: Deadline): Promise<void> {
-  await settle(driver, PATIENCE.loading, deadline);
-  if (findRefusal(driver) && !(await driver.askPage(deadline, 'check'))) await settle(driver, PATIENCE.retry, deadline);
+  await settle(driver, SETTLE_LIMITS.loading, deadline);
+  if (findRefusal(driver) && !(await driver.askPage(deadline, 'check')))
+    await settle(driver, SETTLE_LIMITS.retry, deadline);
 }
 
 /** Throws for a refused write, once the page has had its chance to send it again. */
@@ -128,9 +129,9 @@ export async function awaitWrites(driver: Driver, deadline: Deadline, leaving = 
     if (unanswered && performance.now() - unanswered.startedAt < deadline.timeoutMs / 2) return;
     if (unanswered) throw await conclude(driver, unanswered, deadline);
     if (!hasReacted) await driver.until(() => batch.every(({ isOver }) => isOver), deadline.atMost(BODY_FOLLOWS_MS));
-    run.warnings.push(...batch.filter((write) => hasGoneWrong(write) && isOfTyping(write)).map(fateOf));
+    run.warnings.push(...batch.filter((write) => hasGoneWrong(write) && isOfTyping(write)).map(describeOutcome));
     await throwIfRefused(driver, deadline);
-    if (!hasReacted) await settle(driver, PATIENCE.answer, deadline);
+    if (!hasReacted) await settle(driver, SETTLE_LIMITS.answer, deadline);
     run.isUnchecked = true;
     if (traffic.writes.length > count && !deadline.expired) continue;
     const open = traffic.writes.findIndex(

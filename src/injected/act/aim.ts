@@ -2,12 +2,12 @@ import { NotYet } from '../activity/retry.js';
 import type { Layers } from '../dom/layers.js';
 import { CONTROLS, FIELDS } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { closest, elementAt, isWithin, lineOf } from '../dom/tree.js';
+import { ancestryOf, closest, elementAt, isWithin } from '../dom/tree.js';
 import { boxOf, isChoiceInput, isRendered, renderedLabelOf } from '../dom/visibility.js';
 import { describe } from '../find/describe.js';
 import type { Found, Point } from '../protocol.js';
 import { announceAim } from './highlights.js';
-import { notePaint, Stillness } from './stability.js';
+import { notePaint, StabilityCheck } from './stability.js';
 
 /** Finds a point at which the pointer really reaches an element, scrolling if it must. */
 
@@ -20,7 +20,7 @@ function frameOfField(field: Element): Element | undefined {
   const tallest = Math.max(64, 2 * field.getBoundingClientRect().height);
   const isFrame = (node: Element): boolean =>
     node !== document.body && node.getBoundingClientRect().height <= tallest && queryAll(FIELDS, node).length === 1;
-  return lineOf(field).slice(1, 4).findLast(isFrame);
+  return ancestryOf(field).slice(1, 4).findLast(isFrame);
 }
 
 /** The elements through which a click reaches it, the most direct first. */
@@ -30,7 +30,7 @@ export function receiversOf(element: Element): Element[] {
   else if (element.matches('input')) receivers.push(frameOfField(element));
   else if (!element.matches(CONTROLS) && getComputedStyle(element).pointerEvents === 'none') {
     receivers.push(
-      lineOf(element)
+      ancestryOf(element)
         .slice(1, 3)
         .find((node) => getComputedStyle(node).pointerEvents !== 'none'),
     );
@@ -92,7 +92,7 @@ function explainCover(element: Element): NotYet {
 
 /** One step's attempts to get at its target. */
 export class Aim {
-  readonly #stillness = new Stillness();
+  readonly #stability = new StabilityCheck();
   #scrolledAt = Number.NEGATIVE_INFINITY;
   #awaitsFrame = false;
 
@@ -110,7 +110,7 @@ export class Aim {
     };
     let point = findPoint(element, false);
     // Scrolling after a panel that is still sliding in would leave the page askew.
-    if ((steady || !point) && !this.#stillness.isStill(shown, box)) return moving();
+    if ((steady || !point) && !this.#stability.isStable(shown, box)) return moving();
     if (!point && this.#scrollOut(element, shown, layers)) return moving();
     point ??= findPoint(element, true);
     if (point && this.announces) announceAim(shown, point);
@@ -131,7 +131,7 @@ export class Aim {
     if (!isFree) scrollTo(shown, 'center');
     const after = shown.getBoundingClientRect();
     if (after.x === before.x && after.y === before.y) return false;
-    this.#stillness.restart();
+    this.#stability.restart();
     return true;
   }
 }

@@ -1,5 +1,5 @@
 import { activity, nextTask } from '../activity/activity.js';
-import { Leave, NotYet, refresh, watch } from '../activity/retry.js';
+import { EndWait, NotYet, refresh, watch } from '../activity/retry.js';
 import { Layers } from '../dom/layers.js';
 import { isDisabled } from '../dom/visibility.js';
 import { describe } from '../find/describe.js';
@@ -21,7 +21,7 @@ function safely(refind: Refind): Element | undefined {
   try {
     return refind();
   } catch (error) {
-    if (error instanceof Leave) return undefined;
+    if (error instanceof EndWait) return undefined;
     throw error;
   }
 }

@@ -22,7 +22,7 @@ export interface Intent {
   /** The page has had the press already, and is owed only the release. */
   releaseOnly?: boolean;
   /** Whether an `input` or `change` event is only a means of the runner's, and no news for the page. */
-  hushes?(): boolean;
+  suppresses?(): boolean;
 }
 
 let intent: Intent | undefined;
@@ -60,7 +60,7 @@ function inspect(event: Event): void {
   const hit = event.composedPath()[0];
   if (!intent || !event.isTrusted || clicked || !(hit instanceof Element)) return;
   if (EDITS.includes(event.type)) {
-    if (intent.hushes?.()) event.stopImmediatePropagation();
+    if (intent.suppresses?.()) event.stopImmediatePropagation();
   } else if (TYPING.includes(event.type)) {
     if (intent.typing) guardTyping(event, hit, intent);
   } else if (!intent.typing) guardPointer(event, hit, intent);

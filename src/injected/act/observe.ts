@@ -5,13 +5,13 @@ import { rankText, shownText } from '../dom/page-text.js';
 import { findCandidates } from '../find/candidates.js';
 import { clip, describe, describeInPlace, listOf } from '../find/describe.js';
 import {
-  excuseHint,
   explainAbsence,
+  ignoreUnmatchedContext,
   lastInput,
   lookOnNextPage,
   mayBeStale,
   pickOne,
-  resolveDoubt,
+  requireSettled,
 } from '../find/pick.js';
 import type { Found, Goal, Query, Wait } from '../protocol.js';
 import { fieldIn, fieldValue } from '../widgets/fields.js';
@@ -28,12 +28,12 @@ export function see(query: Query, afterStep: number | undefined, layers: Layers,
     lookOnNextPage(query, layers, wait);
     return new NotYet(() => explainAbsence(query, OBSERVE, candidates));
   }
-  const warning = excuseHint(query, candidates, wait);
+  const warning = ignoreUnmatchedContext(query, candidates, wait);
   if (warning instanceof NotYet) return warning;
   if (afterStep === undefined) return { warning };
 
   if (elements.some((element) => !wasThereBefore(element, afterStep))) lastInput.answered = true;
-  else if (elements.some((element) => !liesBehind(element, layers))) resolveDoubt('mild', wait);
+  else if (elements.some((element) => !liesBehind(element, layers))) requireSettled('brief', wait);
   else {
     const cover = layers.all[0]?.element ?? document.body;
     return new NotYet(() => ({
@@ -71,9 +71,9 @@ export function expect(
     };
     return new NotYet(() => ({ code: 'assertion_failed', found: listOf(elements.slice(0, 20).map(stateOf), 3) }));
   }
-  const warning = whileBusy(layers, wait) ?? excuseHint(query, candidates, wait);
+  const warning = whileBusy(layers, wait) ?? ignoreUnmatchedContext(query, candidates, wait);
   if (warning instanceof NotYet) return warning;
-  if (mayBeStale(holder)) resolveDoubt('mild', wait);
+  if (mayBeStale(holder)) requireSettled('brief', wait);
   return { warning };
 }
 
@@ -89,14 +89,14 @@ function valuesOf(element: Element): string[] {
 
 /** Absence proves little on a page that is still loading. */
 export function gone(query: Query, layers: Layers, wait: Wait): Found | NotYet {
-  const { all, byHint } = findCandidates(query, OBSERVE, layers);
+  const { all, ignoredContext } = findCandidates(query, OBSERVE, layers);
   // What was in a dialog has gone with it; a heading that is missing may only be misspelt.
-  const shown = byHint && query.scope?.kind === 'dialog' ? undefined : all[0]?.element;
+  const shown = ignoredContext && query.scope?.kind === 'dialog' ? undefined : all[0]?.element;
   if (shown) return new NotYet(() => ({ code: 'assertion_failed', found: `${describeInPlace(shown)} is still shown` }));
   const busy = whileBusy(layers, wait);
   if (busy) return busy;
   lookOnNextPage(query, layers, wait);
-  resolveDoubt('loading', wait);
+  requireSettled('loading', wait);
   return {};
 }
 
@@ -108,6 +108,6 @@ export function read(query: Query, layers: Layers, wait: Wait): Found | NotYet {
   const typed = element instanceof HTMLSelectElement ? undefined : fieldValue(element);
   const text = typed ?? (keepsLines ? (element.textContent ?? '').trim() : shownText(element));
   // What is read is not checked against anything, so a placeholder that is about to be replaced would pass.
-  resolveDoubt(text === '' || mayBeStale(element) ? 'strong' : 'loading', wait);
+  requireSettled(text === '' || mayBeStale(element) ? 'full' : 'loading', wait);
   return { text, warning };
 }

@@ -1,13 +1,13 @@
 import { noteInput } from '../activity/activity.js';
 import { dismissBanners, whileBusy } from '../activity/page-signals.js';
-import { NotYet, Stop } from '../activity/retry.js';
+import { FailWait, NotYet } from '../activity/retry.js';
 import { Layers, POPUPS } from '../dom/layers.js';
 import { isEditable } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
 import { focusedElement, isWithin } from '../dom/tree.js';
 import { isPresent } from '../dom/visibility.js';
 import { describe } from '../find/describe.js';
-import { lastInput, type Picked, type PickOptions, pickOne, resolveDoubt } from '../find/pick.js';
+import { lastInput, type Picked, type PickOptions, pickOne, requireSettled } from '../find/pick.js';
 import type { Found, Goal, Query, Wait } from '../protocol.js';
 import { beginEdit, fieldIn, fieldValue, whileFieldsReact, whileReadOnly } from '../widgets/fields.js';
 import { beginNativeChoice, faceOf, findNativeOption, nativeSelectIn } from '../widgets/native-select.js';
@@ -57,10 +57,10 @@ function toggle({ element, refind, aim, layers, wait }: Attempt, checked: boolea
     }));
   }
   // A form may show before its values have come.
-  resolveDoubt('mild', wait);
+  requireSettled('brief', wait);
   if (state === checked) return {};
   if (!checked && control.matches('[type="radio"], [role="radio"]')) {
-    throw new Stop({
+    throw new FailWait({
       code: 'not_checkable',
       found: 'a radio button, which a click cannot turn off',
       hint: 'check another one of its group',
@@ -88,7 +88,7 @@ function chooseNatively(select: HTMLSelectElement, value: string, { aim, layers,
   const option = findNativeOption(select, value, wait);
   if (option instanceof NotYet) return option;
   if (option.selected) {
-    resolveDoubt('mild', wait);
+    requireSettled('brief', wait);
     return { entry: 'none', text: option.label };
   }
   const spot = whileDisabled(select) ?? aim.at(faceOf(select), layers, false);
@@ -106,7 +106,7 @@ function open(attempt: Attempt, value: string): Found | NotYet {
   const isOpen = beginDropdown(control, refind, control === lastInput.element);
   const isChosen = !isOpen && showsChoice(control, value);
   dropdown.hadChip = showsChip(control, value);
-  if (isChosen) resolveDoubt('mild', wait);
+  if (isChosen) requireSettled('brief', wait);
   return isOpen ? { open: true } : isChosen ? {} : readyClick(control, refind, aim, layers);
 }
 
@@ -177,7 +177,7 @@ export function actOn(query: Query, goal: ActingGoal, wait: Wait): (layers: Laye
   const aim = new Aim(wait.announces);
   const options = (layers: Layers): PickOptions => ({
     mode: 'act',
-    takesFirst: goal.kind === 'scroll' || wait.chore,
+    takesFirst: goal.kind === 'scroll' || wait.isInternal,
     hiddenFileInputs: goal.kind === 'upload',
     // An open dropdown's list has the role, and often the name, of the control that opened it.
     keep: (element) =>
@@ -185,10 +185,10 @@ export function actOn(query: Query, goal: ActingGoal, wait: Wait): (layers: Laye
   });
   const refind: Refind = () => {
     const layers = new Layers();
-    const picked = pickOne(query, options(layers), layers, { ...wait, settled: 'strong' });
+    const picked = pickOne(query, options(layers), layers, { ...wait, settled: 'full' });
     return picked instanceof NotYet ? undefined : picked.element;
   };
-  const commits = !wait.chore && ['click', 'toggle', 'open', 'focus'].includes(goal.kind);
+  const commits = !wait.isInternal && ['click', 'toggle', 'open', 'focus'].includes(goal.kind);
   const pick = (layers: Layers): Picked | NotYet => {
     const picked = pickOne(query, options(layers), layers, wait);
     return picked instanceof NotYet && goal.kind === 'edit' && goal.again ? (lastField(wait) ?? picked) : picked;
@@ -205,7 +205,7 @@ export function actOn(query: Query, goal: ActingGoal, wait: Wait): (layers: Laye
 
 /** A list's input often loses its placeholder, and with it its name, to the first item. */
 function lastField(wait: Wait): Picked | undefined {
-  resolveDoubt('mild', wait);
+  requireSettled('brief', wait);
   const { element } = lastInput;
   return element && element === focusedElement() && isEditable(element) && !fieldValue(element)
     ? { element }

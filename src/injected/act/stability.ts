@@ -1,5 +1,5 @@
 import { activity, lastRestyle, lastShownAt, timersPending } from '../activity/activity.js';
-import { lineOf } from '../dom/tree.js';
+import { ancestryOf } from '../dom/tree.js';
 import type { Point } from '../protocol.js';
 
 /** Tells whether a target is still. A frame costs as much as the rest of a click, so none is spent without cause. */
@@ -27,14 +27,14 @@ function takesRoom(animation: Animation): boolean {
   return !isEndless(animation) && properties.some((name) => /^(margin|padding|flex|grid)|(width|height)$/i.test(name));
 }
 
-export class Stillness {
+export class StabilityCheck {
   #centre: Point | undefined;
   #frames = 0;
   #since = 0;
   #hasMoved = false;
 
   /** Asked once per frame, until it says yes. The element may be a re-rendered twin of the last one. */
-  isStill(element: Element, box: DOMRect): boolean {
+  isStable(element: Element, box: DOMRect): boolean {
     const now = performance.now();
     const centre = centreOf(box);
     if (this.#centre && distanceOf(centre, this.#centre) < 0.25) this.#frames++;
@@ -44,7 +44,7 @@ export class Stillness {
     }
     this.#centre = centre;
 
-    const line = lineOf(element);
+    const line = ancestryOf(element);
     const animations = [...new Set([...document.getAnimations(), ...line.flatMap((node) => node.getAnimations())])];
     const shifting = animations.filter(isShifting);
     const own = shifting.filter((animation) => line.some((node) => node === targetOf(animation)));

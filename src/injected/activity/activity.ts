@@ -1,4 +1,4 @@
-import { lineOf, parentOf } from '../dom/tree.js';
+import { ancestryOf, parentOf } from '../dom/tree.js';
 import type { TimerLimits } from '../protocol.js';
 import { TIMER_FIRED, TIMERS_ASKED } from './timer-events.js';
 
@@ -122,14 +122,15 @@ export function noteInput(): void {
 export function isNew(element: Element): boolean {
   const since = activity.inputAt ?? Number.POSITIVE_INFINITY;
   return (
-    (rewrittenAt.get(element) ?? -1) >= since || lineOf(element).some((node) => (appearedAt.get(node) ?? -1) >= since)
+    (rewrittenAt.get(element) ?? -1) >= since ||
+    ancestryOf(element).some((node) => (appearedAt.get(node) ?? -1) >= since)
   );
 }
 
 /** Whether it may have been shown by the last input: a class or a style can do that too. */
 export function wasTouched(element: Element): boolean {
   const since = activity.inputAt ?? Number.POSITIVE_INFINITY;
-  return lastShownAt(lineOf(element)) >= since || (restyled.get(element)?.at ?? -1) >= since;
+  return lastShownAt(ancestryOf(element)) >= since || (restyled.get(element)?.at ?? -1) >= since;
 }
 
 /** The last time that something may have brought it into view. */

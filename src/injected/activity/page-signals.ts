@@ -2,7 +2,7 @@ import { Layers } from '../dom/layers.js';
 import { roughText, shownText } from '../dom/page-text.js';
 import { CONTROLS, FIELDS } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { closest, isWithin, lineOf } from '../dom/tree.js';
+import { ancestryOf, closest, isWithin } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { clip, describe } from '../find/describe.js';
 import { findShown } from '../find/query.js';
@@ -10,7 +10,7 @@ import { ROWS } from '../lists/tables.js';
 import type { Problem, Wait } from '../protocol.js';
 import { settings } from '../settings.js';
 import { activity, isNew } from './activity.js';
-import { Leave, NotYet, Stop } from './retry.js';
+import { EndWait, FailWait, NotYet } from './retry.js';
 
 /** What the site profile says to look out for, whatever the step. */
 
@@ -20,7 +20,7 @@ const LONGEST_MESSAGE = 400;
 let leftovers = new Set<Element>();
 
 /** Errors that are on the page when a run begins were not made by it. */
-export function forgiveShownErrors(): void {
+export function ignoreShownErrors(): void {
   leftovers = new Set(findShown(settings.profile.errors));
 }
 
@@ -34,14 +34,14 @@ export function showsLogin(): boolean {
 function messageAround(element: Element): string {
   const isMessage = (node: Element): boolean =>
     node !== document.body && roughText(node).length < 4 * LONGEST_MESSAGE && queryAll(FIELDS, node).length === 0;
-  const holders = lineOf(element).slice(0, 4);
+  const holders = ancestryOf(element).slice(0, 4);
   const end = holders.findIndex((node) => !isMessage(node));
   const holder = closest(element, ALERTS) ?? (end < 0 ? holders : holders.slice(0, end)).at(-1) ?? element;
   return clip(shownText(holder), LONGEST_MESSAGE);
 }
 
 /** The login form or an error banner, where the page shows one. */
-export function findAlarm(): Problem | undefined {
+export function findPageError(): Problem | undefined {
   if (settings.loginStops && showsLogin()) return { code: 'login_required', found: 'the login form' };
   const error = findShown(settings.profile.errors).find((element) => !leftovers.has(element) || isNew(element));
   return error && { code: 'page_error', found: `the page says "${messageAround(error)}"` };
@@ -52,25 +52,25 @@ export function findSpinner(layers: Layers): Element | undefined {
 }
 
 export function whileBusy(layers: Layers, wait: Wait): NotYet | undefined {
-  const spinner = wait.chore ? undefined : findSpinner(layers);
+  const spinner = wait.isInternal ? undefined : findSpinner(layers);
   return (
     spinner && new NotYet(() => ({ code: 'page_busy', found: `the page is still busy: it shows ${describe(spinner)}` }))
   );
 }
 
 /** Begins every attempt: stops at an alarm, and gives the page's layers. */
-export function lookOut(): Layers {
-  const alarm = findAlarm();
-  if (alarm) throw new Stop(alarm);
+export function checkPage(): Layers {
+  const alarm = findPageError();
+  if (alarm) throw new FailWait(alarm);
   return new Layers();
 }
 
 /** Leaves to have a banner clicked away, unless the step itself is about that banner. */
 export function dismissBanners(target: Element | undefined, wait: Wait): void {
-  if (wait.chore || wait.keepsBanners) return;
+  if (wait.isInternal || wait.keepsBanners) return;
   const isBanner = (element: Element): boolean => !target || !(isWithin(target, element) || isWithin(element, target));
   const selector = settings.profile.dismiss.find((banner) => findShown([banner]).some(isBanner));
-  if (selector) throw new Leave({ status: 'dismiss', selector });
+  if (selector) throw new EndWait({ status: 'dismiss', selector });
 }
 
 /** What the page has said since the last input, its alerts first. */

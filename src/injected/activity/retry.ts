@@ -11,11 +11,11 @@ export class NotYet {
 }
 
 /** Thrown to end a wait at once: it is hopeless, or Node has to do something first. */
-export class Leave {
+export class EndWait {
   constructor(readonly outcome: Outcome) {}
 }
 
-export class Stop extends Leave {
+export class FailWait extends EndWait {
   constructor(readonly problem: Problem) {
     super({ status: 'stopped', problem });
   }
@@ -58,7 +58,7 @@ export async function watch(wait: Pick<Wait, 'waitMs' | 'explain'>, attempt: () 
     }
     return { status: 'late' };
   } catch (error) {
-    if (error instanceof Leave) return error.outcome;
+    if (error instanceof EndWait) return error.outcome;
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { audience } from '../act/highlights.js';
+import { highlights } from '../act/highlights.js';
 import { nextFrame, unnoticed } from '../activity/activity.js';
 import { refresh } from '../activity/retry.js';
 import { Layers } from '../dom/layers.js';
@@ -26,7 +26,7 @@ export const toolkit = {
   ROWS,
   TABLES,
   Layers,
-  audience,
+  highlights,
   cellsOf,
   explainAbsence,
   fieldValue,

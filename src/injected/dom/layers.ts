@@ -4,7 +4,7 @@ import { settings } from '../settings.js';
 import { roughText } from './page-text.js';
 import { OPTIONS } from './roles.js';
 import { queryAll } from './shadow-roots.js';
-import { closest, compareOrder, elementAt, isWithin, lineOf } from './tree.js';
+import { ancestryOf, closest, compareOrder, elementAt, isWithin } from './tree.js';
 import { boxOf, isRendered, isTransparent, touchesViewport } from './visibility.js';
 
 const DIALOGS = 'dialog[open], [role="dialog"], [role="alertdialog"], [aria-modal="true"]';
@@ -22,7 +22,7 @@ function isPopup(element: Element): boolean {
   if (element.hasAttribute('popover')) return element.getAttribute('role') !== 'tooltip';
   if (element.hasAttribute('aria-haspopup') || element.hasAttribute('aria-expanded')) return false;
   const size = roughText(element).trim().length;
-  const wrappers = lineOf(element).filter((node) => roughText(node).trim().length <= size + 20);
+  const wrappers = ancestryOf(element).filter((node) => roughText(node).trim().length <= size + 20);
   const floating = wrappers.find((node) => /^(absolute|fixed)$/.test(getComputedStyle(node).position));
   const box = floating && boxOf(floating);
   const isDocked = box && (box.height > 0.8 * innerHeight || box.width > 0.9 * innerWidth) && box.left <= 0;
@@ -37,14 +37,14 @@ function isPopup(element: Element): boolean {
 function asLayer(element: Element, isDialog: boolean): Layer[] {
   if (!isRendered(element) || (!isDialog && !isPopup(element))) return [];
   const box = boxOf(element);
-  const isArriving = lineOf(element).some((node) => node.getAnimations().length > 0);
+  const isArriving = ancestryOf(element).some((node) => node.getAnimations().length > 0);
   // A closed drawer is often only moved off the screen, or faded out.
   const isAway = box && ((!touchesViewport(box) && isFixed(element)) || isTransparent(element));
   return box && (!isAway || isArriving) ? [{ element, box, isDialog }] : [];
 }
 
 function isFixed(element: Element): boolean {
-  return lineOf(element).some((node) => getComputedStyle(node).position === 'fixed');
+  return ancestryOf(element).some((node) => getComputedStyle(node).position === 'fixed');
 }
 
 function isPaintedAt({ element }: Layer, x: number, y: number): boolean {
@@ -54,7 +54,7 @@ function isPaintedAt({ element }: Layer, x: number, y: number): boolean {
 
 function stackingOf({ element }: Layer): number {
   if (element.matches(':modal, :popover-open')) return Number.MAX_SAFE_INTEGER;
-  const levels = lineOf(element).map((node) => Number.parseInt(getComputedStyle(node).zIndex, 10));
+  const levels = ancestryOf(element).map((node) => Number.parseInt(getComputedStyle(node).zIndex, 10));
   return levels.findLast((level) => !Number.isNaN(level)) ?? 0;
 }
 

@@ -12,7 +12,7 @@ import {
 import type { TextMatcher } from '../../selectors/types.js';
 import { onContentChange } from '../activity/activity.js';
 import { isPlainTree, onShadowRoot } from './shadow-roots.js';
-import { childNodesOf, childrenOf, lineOf, parentOf } from './tree.js';
+import { ancestryOf, childNodesOf, childrenOf, parentOf } from './tree.js';
 import { boxOfText } from './visibility.js';
 
 /** What the page says, and which elements say it. */
@@ -25,7 +25,7 @@ export const BUTTON_INPUTS = 'input[type="submit"], input[type="button"], input[
 const roughTexts = new WeakMap<Element, string | null>();
 
 function forgetText(changed: Element): void {
-  for (const element of lineOf(changed)) roughTexts.set(element, null);
+  for (const element of ancestryOf(changed)) roughTexts.set(element, null);
 }
 onContentChange(forgetText);
 onShadowRoot(forgetText);

@@ -1,6 +1,6 @@
 import { activity, observe, onContentChange } from '../activity/activity.js';
 import { forgetMatches, rememberedMatches } from './query-cache.js';
-import { compareOrder, isWithin, lineOf } from './tree.js';
+import { ancestryOf, compareOrder, isWithin } from './tree.js';
 
 /** Attaching a shadow root is no mutation, so the whole page is looked over again: at most a twentieth of the time. */
 const RESCAN_AFTER_MS = 40;
@@ -31,7 +31,7 @@ function scan(top: Node): void {
       forgetMatches();
       for (const listener of discoveryListeners) listener(root.host);
     }
-    for (const holder of lineOf(root.host)) shadowHolders.add(holder);
+    for (const holder of ancestryOf(root.host)) shadowHolders.add(holder);
     scan(root);
   }
 }

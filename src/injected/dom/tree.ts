@@ -18,7 +18,7 @@ export function childrenOf(element: Element): Element[] {
 }
 
 /** The element itself, then its ancestors. */
-export function lineOf(element: Element): Element[] {
+export function ancestryOf(element: Element): Element[] {
   const line: Element[] = [];
   for (let node: Element | null = element; node; node = parentOf(node)) line.push(node);
   return line;
@@ -37,7 +37,7 @@ export function isWithin(element: Element, container: Element): boolean {
 
 /** Negative where `a` is shown before `b`, or holds it. */
 export function compareOrder(a: Element, b: Element): number {
-  const [lineA, lineB] = [lineOf(a).reverse(), lineOf(b).reverse()];
+  const [lineA, lineB] = [ancestryOf(a).reverse(), ancestryOf(b).reverse()];
   const fork = lineA.findIndex((node, depth) => node !== lineB[depth]);
   const [branchA, branchB] = [lineA[fork], lineB[fork]];
   if (!branchA || !branchB) return lineA.length - lineB.length;
@@ -47,7 +47,7 @@ export function compareOrder(a: Element, b: Element): number {
 /** Those that hold none of the others. */
 export function innermost<T>(items: T[], elementOf: (item: T) => Element): T[] {
   if (items.length < 2) return items;
-  const holders = new Set(items.flatMap((item) => lineOf(elementOf(item)).slice(1)));
+  const holders = new Set(items.flatMap((item) => ancestryOf(elementOf(item)).slice(1)));
   return items.filter((item) => !holders.has(elementOf(item)));
 }
 

@@ -1,4 +1,4 @@
-import { childNodesOf, closest, lineOf } from './tree.js';
+import { ancestryOf, childNodesOf, closest } from './tree.js';
 
 function hasArea({ width, height }: DOMRect): boolean {
   return width > 0 && height > 0;
@@ -25,7 +25,7 @@ export function boxOf(element: Element): DOMRect | undefined {
 
 /** Inside a container that is folded to nothing, as a closed accordion is. */
 function isFoldedAway(element: Element): boolean {
-  for (const node of lineOf(element)) {
+  for (const node of ancestryOf(element)) {
     if (node === document.body) break;
     const isFlat = node !== element && (node.clientHeight === 0 || node.clientWidth === 0);
     const style = getComputedStyle(node);

@@ -15,7 +15,7 @@ export interface Candidates {
   /** How many matched before the context was applied. */
   unscoped: number;
   /** The context named nothing, and was set aside. */
-  byHint: boolean;
+  ignoredContext: boolean;
   binding: boolean;
   /** One was picked by its place among others, or for lack of the role that was asked for. */
   byPlace: boolean;
@@ -63,14 +63,19 @@ function evaluate(
   const counted = (matches: Match[]): Match[] => countedThrough(matches, query, layers);
   const all = matchSelector(query.selector, { ...options, counted }).filter(({ element }) => keep(element));
   const hasIndex = query.selector.parts.some(({ kind }) => kind === 'nth');
-  const facts = { unscoped: all.length, byHint: false, binding: false, byPlace: hasIndex || options.standIns === true };
+  const facts = {
+    unscoped: all.length,
+    ignoredContext: false,
+    binding: false,
+    byPlace: hasIndex || options.standIns === true,
+  };
   if (!query.scope) return { ...facts, all, best: bestOf(all, query, options, layers) };
 
   const { groups, binding } = narrow(query.scope, all, layers);
   const isOnTop = ({ element }: Match): boolean => !layers.isBehindDialog(element);
   const isOutdone = !binding && all.some(isOnTop) && !groups.flat().some(isOnTop);
   if (!binding && (groups.length === 0 || isOutdone)) {
-    return { ...facts, all, best: bestOf(all, query, options, layers), byHint: true };
+    return { ...facts, all, best: bestOf(all, query, options, layers), ignoredContext: true };
   }
   const takesFirst = isBare(query) && options.mode === 'act';
   const picks = groups.flatMap((group) => (takesFirst ? bestOf(group, query, options, layers).slice(0, 1) : group));
@@ -85,8 +90,8 @@ export function findCandidates(
   keep: (element: Element) => boolean = () => true,
 ): Candidates {
   const own = evaluate(query, options, layers, keep);
-  const isGood = ({ best, byHint }: Candidates): boolean =>
-    !byHint && best.some(({ element }) => !layers.isBehindDialog(element));
+  const isGood = ({ best, ignoredContext }: Candidates): boolean =>
+    !ignoredContext && best.some(({ element }) => !layers.isBehindDialog(element));
   if (isGood(own) || !query.selector.parts.some(({ kind }) => kind === 'role')) return own;
   const standIn = evaluate(query, { ...options, standIns: true }, layers, keep);
   return isGood(standIn) || (own.best.length === 0 && standIn.best.length > 0) ? standIn : own;

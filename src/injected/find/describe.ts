@@ -5,7 +5,7 @@ import { accessibleName, labelsByField, namesOf } from '../dom/names.js';
 import { findText, shownText } from '../dom/page-text.js';
 import { CONTROLS, findByRole, HEADINGS, roleOf } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { closest, compareOrder, isWithin, lineOf } from '../dom/tree.js';
+import { ancestryOf, closest, compareOrder, isWithin } from '../dom/tree.js';
 import { isPresent, isRendered } from '../dom/visibility.js';
 import { cellsOf, dataRowsOf, HEADER_CELLS, nameHolderOf, ROWS, TABLES } from '../lists/tables.js';
 import { settings } from '../settings.js';
@@ -47,7 +47,7 @@ export function nameOfRow(row: Element): string {
 function placeOf(element: Element): string | undefined {
   const row = closest(element, ROWS);
   if (row && nameOfRow(row)) return `in the row ${quote(nameOfRow(row))}`;
-  for (const node of lineOf(element).slice(1)) {
+  for (const node of ancestryOf(element).slice(1)) {
     const isBefore = (title: Element): boolean =>
       compareOrder(title, element) < 0 && !isWithin(element, title) && isRendered(title);
     const headers = queryAll(HEADER_CELLS, node).filter(isBefore);

@@ -1,14 +1,14 @@
 import { scrollTo } from '../act/aim.js';
 import { noteAwaited } from '../act/awaited.js';
 import { arm } from '../act/guard.js';
-import { Stillness } from '../act/stability.js';
+import { StabilityCheck } from '../act/stability.js';
 import { nextFrame } from '../activity/activity.js';
-import { findAlarm } from '../activity/page-signals.js';
-import { Leave, NotYet, refresh, watch } from '../activity/retry.js';
+import { findPageError } from '../activity/page-signals.js';
+import { EndWait, NotYet, refresh, watch } from '../activity/retry.js';
 import { Layers } from '../dom/layers.js';
 import { elementAt, isWithin } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
-import type { FrameSurvey, Mode, Point, Query, WaitFor } from '../protocol.js';
+import type { FrameMatchReport, Mode, Point, Query, WaitFor } from '../protocol.js';
 import { findCandidates } from './candidates.js';
 import { describeInPlace } from './describe.js';
 import { matchParts } from './query.js';
@@ -36,19 +36,19 @@ function queryInside(owner: Element, { selector, scope }: Query, mode: Mode, lay
   return { selector: { ...selector, parts: parts.slice(Math.max(0, usedUp)) }, scope: isInScope ? undefined : scope };
 }
 
-export function survey(query: Query, mode: Mode, awaited?: WaitFor): FrameSurvey {
+export function matchInFrame(query: Query, mode: Mode, awaited?: WaitFor): FrameMatchReport {
   refresh(true);
   try {
     noteAwaited(awaited);
     const layers = new Layers();
-    const { best, byHint, binding } = findCandidates(query, { mode, hiddenFileInputs: mode === 'act' }, layers);
+    const { best, ignoredContext, binding } = findCandidates(query, { mode, hiddenFileInputs: mode === 'act' }, layers);
     const [match] = best;
     return {
       best: match && {
         depth: layers.depthOf(match.element),
         rank: match.rank,
         description: describeInPlace(match.element),
-        byHint,
+        ignoredContext,
       },
       binding,
       frames: [...owners]
@@ -58,10 +58,10 @@ export function survey(query: Query, mode: Mode, awaited?: WaitFor): FrameSurvey
           query: queryInside(owner, query, mode, layers),
           depth: layers.depthOf(owner),
         })),
-      problem: findAlarm(),
+      problem: findPageError(),
     };
   } catch (error) {
-    if (!(error instanceof Leave) || error.outcome.status !== 'stopped') throw error;
+    if (!(error instanceof EndWait) || error.outcome.status !== 'stopped') throw error;
     return { binding: false, frames: [], problem: error.outcome.problem };
   }
 }
@@ -79,7 +79,7 @@ function project(owner: Element, point: Point): Point {
 export async function throughFrame(frameId: string, point: Point, guard: boolean): Promise<Point | undefined> {
   const owner = owners.get(frameId);
   if (!owner) return undefined;
-  const stillness = new Stillness();
+  const stability = new StabilityCheck();
   const isFree = ({ x, y }: Point): boolean => elementAt(x, y) === owner;
   if (!isFree(project(owner, point))) {
     scrollTo(owner, 'center');
@@ -89,11 +89,11 @@ export async function throughFrame(frameId: string, point: Point, guard: boolean
     await nextFrame();
   }
   const outcome = await watch({ waitMs: 50, explain: false }, () => {
-    const isStill = stillness.isStill(owner, owner.getBoundingClientRect());
+    const isStable = stability.isStable(owner, owner.getBoundingClientRect());
     const outer = project(owner, point);
-    return isStill && isFree(outer)
+    return isStable && isFree(outer)
       ? { point: outer }
-      : new NotYet(() => ({ code: 'not_reachable', found: '' }), isStill ? 'change' : 'frame');
+      : new NotYet(() => ({ code: 'not_reachable', found: '' }), isStable ? 'change' : 'frame');
   });
   if (outcome.status !== 'done') return undefined;
   // Whatever arrives in this document has missed the frame.

@@ -1,12 +1,12 @@
 import { RANK } from '../../selectors/text-match.js';
 import { activity, isNew, timersPending, wasTouched } from '../activity/activity.js';
-import { Leave, NotYet } from '../activity/retry.js';
+import { EndWait, NotYet } from '../activity/retry.js';
 import type { Layers } from '../dom/layers.js';
 import { FIELDS } from '../dom/roles.js';
 import { closest } from '../dom/tree.js';
 import { isDisabled } from '../dom/visibility.js';
 import { findRows, ROWS, type RowPart } from '../lists/tables.js';
-import type { Doubt, Problem, Query, Wait } from '../protocol.js';
+import type { Problem, Query, SettleLevel, Wait } from '../protocol.js';
 import { settings } from '../settings.js';
 import { type Candidates, findCandidates } from './candidates.js';
 import { describeInPlace, listOf, missesOf, quote, rowMisses } from './describe.js';
@@ -14,7 +14,7 @@ import { findShown, matchParts, type QueryOptions } from './query.js';
 
 /** From candidates to the one element that is meant, or to the reason why there is none. */
 
-const DOUBTS = [undefined, 'mild', 'loading', 'strong'];
+const SETTLE_LEVELS = [undefined, 'brief', 'loading', 'full'];
 const MILD_TIMERS = { causedMs: 500, otherMs: 0 };
 const SLOW_TIMERS = { causedMs: 2500, otherMs: 0 };
 
@@ -22,10 +22,10 @@ const SLOW_TIMERS = { causedMs: 2500, otherMs: 0 };
 export const lastInput: { element?: Element; answered: boolean } = { answered: true };
 
 /** Goes on only if the page has nothing in hand that could change the answer; else Node waits for that first. */
-export function resolveDoubt(doubt: Doubt, wait: Wait): void {
-  if (wait.chore || DOUBTS.indexOf(wait.settled) >= DOUBTS.indexOf(doubt)) return;
-  if (doubt === 'mild' && wait.networkQuiet && !timersPending(MILD_TIMERS)) return;
-  throw new Leave({ status: 'doubtful', doubt });
+export function requireSettled(level: SettleLevel, wait: Wait): void {
+  if (wait.isInternal || SETTLE_LEVELS.indexOf(wait.settled) >= SETTLE_LEVELS.indexOf(level)) return;
+  if (level === 'brief' && wait.networkQuiet && !timersPending(MILD_TIMERS)) return;
+  throw new EndWait({ status: 'unsettled', level });
 }
 
 /** An element from before the last input may be about to give way to the one that is meant. */
@@ -58,12 +58,12 @@ function isLikelyEarly(element: Element, { scope }: Query, layers: Layers): bool
 export function lookOnNextPage(query: Query, layers: Layers, wait: Wait): void {
   const { nextPage } = settings.profile;
   const row = rowPartOf(query);
-  if (!nextPage || !row || wait.chore || findRows(row).length > 0) return;
+  if (!nextPage || !row || wait.isInternal || findRows(row).length > 0) return;
   const canTurn = (control: Element): boolean =>
     !isDisabled(control) && !closest(control, '.disabled') && !layers.isBehindDialog(control);
   if (!findShown([nextPage]).some(canTurn)) return;
-  resolveDoubt('loading', wait);
-  throw new Leave({ status: 'next-page', selector: nextPage });
+  requireSettled('loading', wait);
+  throw new EndWait({ status: 'next-page', selector: nextPage });
 }
 
 export function explainAbsence(query: Query, options: QueryOptions, { unscoped }: Candidates): Problem {
@@ -89,9 +89,9 @@ export function explainAbsence(query: Query, options: QueryOptions, { unscoped }
   );
 }
 
-function explainAmbiguity({ scope }: Query, { best, byHint }: Candidates): Problem {
+function explainAmbiguity({ scope }: Query, { best, ignoredContext }: Candidates): Problem {
   const names = best.slice(0, 8).map(({ element }) => describeInPlace(element));
-  const unnamed = scope && byHint ? `nothing is headed or labelled ${quote(scope.source)}, and ` : '';
+  const unnamed = scope && ignoredContext ? `nothing is headed or labelled ${quote(scope.source)}, and ` : '';
   return {
     code: 'ambiguous',
     found: `${unnamed}${best.length} match equally well: ${listOf(names)}${best.length > names.length ? ', …' : ''}`,
@@ -100,10 +100,10 @@ function explainAmbiguity({ scope }: Query, { best, byHint }: Candidates): Probl
 }
 
 /** Sets aside a context that names nothing, once the page has settled. Gives the warning. */
-export function excuseHint(query: Query, candidates: Candidates, wait: Wait): string | undefined | NotYet {
-  if (!candidates.byHint || !query.scope) return undefined;
+export function ignoreUnmatchedContext(query: Query, candidates: Candidates, wait: Wait): string | undefined | NotYet {
+  if (!candidates.ignoredContext || !query.scope) return undefined;
   if (candidates.best.length > 1) return new NotYet(() => explainAmbiguity(query, candidates));
-  resolveDoubt('strong', wait);
+  requireSettled('full', wait);
   return `the context ${quote(query.scope.source)} names nothing on the page; went on with the selector's only match`;
 }
 
@@ -126,14 +126,14 @@ export function pickOne(query: Query, options: PickOptions, layers: Layers, wait
   }
   if (second && !options.takesFirst) return new NotYet(() => explainAmbiguity(query, candidates));
   const { element, rank } = first;
-  if (candidates.byHint && query.scope?.kind === 'dialog' && element === lastInput.element) {
+  if (candidates.ignoredContext && query.scope?.kind === 'dialog' && element === lastInput.element) {
     return new NotYet(() => ({ code: 'not_found', found: 'no dialog, only the control that was just clicked' }));
   }
-  const warning = excuseHint(query, candidates, wait);
+  const warning = ignoreUnmatchedContext(query, candidates, wait);
   if (warning instanceof NotYet) return warning;
   if (isLikelyEarly(element, query, layers) && (!wait.networkQuiet || timersPending(SLOW_TIMERS)))
-    resolveDoubt('strong', wait);
-  if (options.mode === 'act' && rank % RANK.inner === RANK.otherCase) resolveDoubt('loading', wait);
-  else if (mayBeStale(element) || rank > RANK.whole || isInUnnamedRow(element, query)) resolveDoubt('mild', wait);
+    requireSettled('full', wait);
+  if (options.mode === 'act' && rank % RANK.inner === RANK.otherCase) requireSettled('loading', wait);
+  else if (mayBeStale(element) || rank > RANK.whole || isInUnnamedRow(element, query)) requireSettled('brief', wait);
   return { element, warning };
 }

@@ -1,6 +1,6 @@
 import { hasWords, isLiteral, RANK, rankContained, rankWhole, sieveFor } from '../../selectors/text-match.js';
 import type { Selector, SelectorPart, TextMatcher } from '../../selectors/types.js';
-import { Stop } from '../activity/retry.js';
+import { FailWait } from '../activity/retry.js';
 import { accessibleName, findByName, isFieldWrapper } from '../dom/names.js';
 import { BUTTON_INPUTS, findText, type Match, rankText, roughText, shownText } from '../dom/page-text.js';
 import { CONTROLS, findByRole, isSearchBox, PRESSABLE } from '../dom/roles.js';
@@ -162,7 +162,7 @@ export function matchSelector({ parts, source }: Selector, options: QueryOptions
   } catch (error) {
     if (!(error instanceof DOMException || error instanceof TypeError) || !/valid|node set/.test(error.message))
       throw error;
-    throw new Stop({ code: 'invalid_selector', found: `the browser cannot read ${source} as CSS or XPath` });
+    throw new FailWait({ code: 'invalid_selector', found: `the browser cannot read ${source} as CSS or XPath` });
   }
 }
 

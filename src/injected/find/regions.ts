@@ -3,12 +3,12 @@ import { findText, roughText, shownText } from '../dom/page-text.js';
 import { CONTROLS, FIELDS, HEADINGS, PRESSABLE } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
 import {
+  ancestryOf,
   childNodesOf,
   childrenOf,
   closest,
   compareOrder,
   isWithin,
-  lineOf,
   parentOf,
   referencedBy,
 } from '../dom/tree.js';
@@ -60,7 +60,7 @@ function levelOf(element: Element): number | undefined {
 }
 
 const kindOf = (element: Element): string => `${element.localName}.${element.classList[0] ?? ''}`;
-const depthIn = (element: Element, top: Element): number => lineOf(element).indexOf(top);
+const depthIn = (element: Element, top: Element): number => ancestryOf(element).indexOf(top);
 
 /** The element with the first words in `top`, unless those are a control's. */
 export function leadOf(top: Element): Element | undefined {
@@ -148,8 +148,8 @@ export function* regionsOf(title: Element): Generator<Region> {
   }
   const end = endOf(title);
   // A status or a count beside the title, in the same heading or accordion button, begins no section.
-  const header = lineOf(title).findLast((node) => node.matches(HEADINGS) || isAccordionButton(node));
-  for (const node of lineOf(title)) {
+  const header = ancestryOf(title).findLast((node) => node.matches(HEADINGS) || isAccordionButton(node));
+  for (const node of ancestryOf(title)) {
     const parent = parentOf(node);
     if (!parent || node.matches(BOUNDARIES)) return;
     const siblings = childrenOf(parent);

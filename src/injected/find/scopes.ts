@@ -2,7 +2,7 @@ import type { Scope } from '../../selectors/types.js';
 import type { Layers } from '../dom/layers.js';
 import type { Match } from '../dom/page-text.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { closest, innermost, isWithin, lineOf } from '../dom/tree.js';
+import { ancestryOf, closest, innermost, isWithin } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { cellUnder, dataRowsOf, findHeader, findRows, piecesOf, ROWS, spansTable, TABLES } from '../lists/tables.js';
 import { findTitles, regionsOf } from './regions.js';
@@ -81,7 +81,7 @@ function isFooter(element: Element): boolean {
 
 function narrowToFooter(matches: Match[], layers: Layers): Narrowed {
   const isOnTop = (element: Element): boolean => !layers.isBehindDialog(element);
-  const inFooter = matches.filter(({ element }) => isOnTop(element) && lineOf(element).some(isFooter));
+  const inFooter = matches.filter(({ element }) => isOnTop(element) && ancestryOf(element).some(isFooter));
   const hasFooter = (): boolean =>
     queryAll('footer, [role="contentinfo"], [class*="footer" i]', layers.topDialog).some(
       (element) => isFooter(element) && isRendered(element),

@@ -2,7 +2,7 @@ import { literal, RANK, rankContained, rankWhole, sieveFor } from '../../selecto
 import type { LiteralText, SelectorPart } from '../../selectors/types.js';
 import { findText, isInSentence, type Match, rankText, roughText, shownText } from '../dom/page-text.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { closest, innermost, lineOf } from '../dom/tree.js';
+import { ancestryOf, closest, innermost } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { settings } from '../settings.js';
 
@@ -67,7 +67,7 @@ function firstRowsOf(table: Element): Element[] {
 function headerRowsOf(table: Element): Element[] {
   const own = firstRowsOf(table).filter(isHeaderRow);
   if (own.length > 0) return own;
-  const before = lineOf(table)
+  const before = ancestryOf(table)
     .slice(0, 3)
     .find((node) => node.previousElementSibling)?.previousElementSibling;
   const other = before && (before.matches(TABLES) ? before : queryAll(TABLES, before)[0]);

@@ -2,15 +2,15 @@ import { fold, literal, RANK, rankContained, rankWhole } from '../../selectors/t
 import { Aim } from '../act/aim.js';
 import { readyClick } from '../act/click.js';
 import { activity, isNew, nextFrame, noteInput, timersPending } from '../activity/activity.js';
-import { findSpinner, lookOut } from '../activity/page-signals.js';
+import { checkPage, findSpinner } from '../activity/page-signals.js';
 import { NotYet, refresh, watch } from '../activity/retry.js';
 import { Layers } from '../dom/layers.js';
 import { findText, shownText } from '../dom/page-text.js';
 import { isEditable } from '../dom/roles.js';
-import { closest, focusedElement, isWithin, lineOf } from '../dom/tree.js';
+import { ancestryOf, closest, focusedElement, isWithin } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { describe, listOf, quote } from '../find/describe.js';
-import { lastInput, resolveDoubt } from '../find/pick.js';
+import { lastInput, requireSettled } from '../find/pick.js';
 import type { Outcome, Point, Wait } from '../protocol.js';
 import { fieldIn, fieldValue, readyTyping } from './fields.js';
 import { isNamespaced } from './native-select.js';
@@ -32,14 +32,14 @@ const FEW_OPTIONS = 100;
 const CLOSING_MS = 400;
 
 /** `allowPrefix` is for when the whole list has been seen: only then is `namespace/value` known to be the only one. */
-export function pursueOption(value: string, allowPrefix: boolean, wait: Wait): Promise<Outcome> {
+export function waitForOption(value: string, allowPrefix: boolean, wait: Wait): Promise<Outcome> {
   const aim = new Aim(wait.announces);
   const refind = (): Element | undefined => {
     const [only, second] = matchOptions(value, allowPrefix);
     return second ? undefined : only?.element;
   };
   return watch(wait, () => {
-    const layers = lookOut();
+    const layers = checkPage();
     const matches = matchOptions(value, allowPrefix);
     const [match] = matches;
     // A list of several choices may leave out those that are made.
@@ -50,7 +50,7 @@ export function pursueOption(value: string, allowPrefix: boolean, wait: Wait): P
       const texts = rivals.length > 1 ? rivals : matches.map(({ element }) => shownText(element));
       return new NotYet(() => ({ code: 'ambiguous', found: `several options match: ${listOf(texts.map(quote))}` }));
     }
-    if (match.rank > RANK.whole) resolveDoubt('mild', wait);
+    if (match.rank > RANK.whole) requireSettled('brief', wait);
     dropdown.chosen = match.element;
     noteOffered(FEW_OPTIONS);
     // In a list of several choices, a second click would take the choice back.
@@ -87,7 +87,7 @@ export async function awaitAnyOption(waitMs: number): Promise<boolean> {
 function scrollerOfOptions(): Element | undefined {
   const [option] = shownOptions();
   const line = option
-    ? lineOf(option).filter((node) => !isWithin(dropdown.control, node) || node === dropdown.control)
+    ? ancestryOf(option).filter((node) => !isWithin(dropdown.control, node) || node === dropdown.control)
     : [];
   const overflowing = line.filter((node) => node.scrollHeight > node.clientHeight + 1);
   // A list that draws its own scroll bar hides the browser's.
@@ -154,7 +154,7 @@ export async function beginFilter(next: boolean, waitMs: number): Promise<{ read
 /** A dropdown that goes on showing another of its options has not taken the choice. */
 export function confirmChoice(value: string, wait: Wait): Promise<Outcome> {
   return watch(wait, () => {
-    lookOut();
+    checkPage();
     const control = controlNow();
     const { chosen } = dropdown;
     const display = control && isRendered(control) ? displayOf(control) : value;
@@ -164,7 +164,7 @@ export function confirmChoice(value: string, wait: Wait): Promise<Outcome> {
       text === fold(display) && !isNamespaced(text, value) && rankWhole(text, literal(value)) === undefined;
     const showsOther = [...dropdown.offered].some(isOther);
     if (!showsOther && (showsValue || isMarked)) return {};
-    resolveDoubt('loading', wait);
+    requireSettled('loading', wait);
     const isIgnored = chosen?.isConnected && isRendered(chosen) && activity.changedAt < (activity.inputAt ?? 0);
     if (control && (showsOther || isIgnored)) {
       return new NotYet(() => ({
@@ -172,7 +172,7 @@ export function confirmChoice(value: string, wait: Wait): Promise<Outcome> {
         found: `${describe(control)} still shows ${quote(display)}`,
       }));
     }
-    const isShownNearby = lineOf(control ?? document.body)
+    const isShownNearby = ancestryOf(control ?? document.body)
       .slice(1, 4)
       .some((node) => findText(node, literal(value), false).length > 0);
     return isShownNearby

@@ -3,16 +3,16 @@ import type { Refind } from '../act/click.js';
 import { arm, disarm } from '../act/guard.js';
 import { noteTyping } from '../act/highlights.js';
 import { nextTask, timersPending } from '../activity/activity.js';
-import { findAlarm } from '../activity/page-signals.js';
-import { NotYet, refresh, Stop } from '../activity/retry.js';
+import { findPageError } from '../activity/page-signals.js';
+import { FailWait, NotYet, refresh } from '../activity/retry.js';
 import { shownText } from '../dom/page-text.js';
 import { isEditable } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
 import { focusedElement, isWithin } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { describe, quote } from '../find/describe.js';
-import { resolveDoubt } from '../find/pick.js';
-import type { Aftermath, Entry, Problem, Wait } from '../protocol.js';
+import { requireSettled } from '../find/pick.js';
+import type { Entry, InputResult, Problem, Wait } from '../protocol.js';
 import { settings } from '../settings.js';
 
 /** Putting a value into a field, and making sure that it stays there. */
@@ -71,11 +71,11 @@ export function announceChange(element: Element): void {
 }
 
 /** Focuses it, selects what it holds, and keeps the typing from going anywhere else. */
-export function readyTyping(field: Element, hushes?: () => boolean): void {
+export function readyTyping(field: Element, suppresses?: () => boolean): void {
   if (field instanceof HTMLElement) field.focus({ preventScroll: true });
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
   else getSelection()?.selectAllChildren(field);
-  arm({ typing: true, accepts: (hit) => isWithin(hit, field), hushes });
+  arm({ typing: true, accepts: (hit) => isWithin(hit, field), suppresses });
 }
 
 function assign(input: HTMLInputElement, value: string): void {
@@ -84,7 +84,11 @@ function assign(input: HTMLInputElement, value: string): void {
   if (input.value.toLowerCase() === value.toLowerCase()) return;
   input.value = before;
   const hint = input.type === 'date' ? 'write a date as 2031-01-31' : undefined;
-  throw new Stop({ code: 'value_refused', found: `a ${input.type} field, which cannot hold ${quote(value)}`, hint });
+  throw new FailWait({
+    code: 'value_refused',
+    found: `a ${input.type} field, which cannot hold ${quote(value)}`,
+    hint,
+  });
 }
 
 /**
@@ -129,7 +133,7 @@ function lossOf({ element, value, refind }: Typed): Problem | undefined {
   return { code: 'value_not_kept', found: `${describe(current)} was given ${quote(value)}, but now holds ${held}` };
 }
 
-export async function commitField(stepId: string, blur: boolean): Promise<Aftermath> {
+export async function commitField(stepId: string, blur: boolean): Promise<InputResult> {
   const delivery = disarm();
   const typed = typing;
   typing = undefined;
@@ -145,7 +149,7 @@ export async function commitField(stepId: string, blur: boolean): Promise<Afterm
   refresh();
   filled.push({ ...typed, stepId, at: performance.now() });
   const isGone = !typed.element.isConnected || !isRendered(typed.element);
-  return { delivery: 'hit', problem: findAlarm() ?? lossOf(typed) ?? (isGone ? early : undefined) };
+  return { delivery: 'hit', problem: findPageError() ?? lossOf(typed) ?? (isGone ? early : undefined) };
 }
 
 /** The field that is waiting for its Enter, focused and with its text still in it. */
@@ -153,7 +157,7 @@ export function fieldToEnter(): Element {
   const field = unentered?.element.isConnected ? unentered.element : unentered?.refind();
   const problem = unentered && field ? lossOf(unentered) : { code: 'not_found', found: 'the field is gone' };
   if (problem || !(field instanceof HTMLElement))
-    throw new Stop(problem ?? { code: 'not_editable', found: 'no field' });
+    throw new FailWait(problem ?? { code: 'not_editable', found: 'no field' });
   field.focus({ preventScroll: true });
   return field;
 }
@@ -177,12 +181,12 @@ export function findLostValue(): Problem | undefined {
 export function whileFieldsReact(wait: Wait): NotYet | undefined {
   const last = filled.at(-1);
   if (!last) return undefined;
-  if (!wait.networkQuiet) resolveDoubt('mild', wait);
+  if (!wait.networkQuiet) requireSettled('brief', wait);
   if (performance.now() - last.at < REACTION.causedMs + 100 && timersPending(REACTION)) {
     return new NotYet(() => ({ code: 'page_busy', found: 'the page is still reacting to what was typed' }));
   }
   const loss = findLostValue();
-  if (loss) throw new Stop(loss);
+  if (loss) throw new FailWait(loss);
   return undefined;
 }
 

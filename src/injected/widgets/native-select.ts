@@ -6,7 +6,7 @@ import { queryAll } from '../dom/shadow-roots.js';
 import { focusedElement } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { describe, listOf, quote } from '../find/describe.js';
-import { resolveDoubt } from '../find/pick.js';
+import { requireSettled } from '../find/pick.js';
 import type { Entry, Problem, Wait } from '../protocol.js';
 import { announceChange } from './fields.js';
 
@@ -56,7 +56,7 @@ export function findNativeOption(select: HTMLSelectElement, value: string, wait:
   }
   if (option.matches(':disabled'))
     return new NotYet(() => ({ code: 'disabled', found: `${describe(option)}, but it is disabled` }));
-  if (tier > 0) resolveDoubt('mild', wait);
+  if (tier > 0) requireSettled('brief', wait);
   return option;
 }
 
@@ -72,7 +72,7 @@ export function beginNativeChoice(select: HTMLSelectElement, option: HTMLOptionE
   if (select.multiple || select.size > 1 || focusedElement() !== select || navigator.platform.startsWith('Mac'))
     return 'none';
   select.selectedIndex = option.index - 1;
-  arm({ typing: true, accepts: (hit) => hit === select, hushes: () => !option.selected });
+  arm({ typing: true, accepts: (hit) => hit === select, suppresses: () => !option.selected });
   return 'arrow';
 }
 

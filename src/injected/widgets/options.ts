@@ -6,13 +6,13 @@ import { findText, isInSentence, type Match, rankText, roughText, shownText } fr
 import { FIELDS, FORM_SHIMS, OPTIONS } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
 import {
+  ancestryOf,
   childNodesOf,
   childrenOf,
   closest,
   elementAt,
   innermost,
   isWithin,
-  lineOf,
   referencedBy,
 } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
@@ -27,7 +27,7 @@ interface Dropdown {
   control: Element;
   refind: Refind;
   /** What was on the page before it opened, and so belongs to something else. */
-  strangers: Set<Element>;
+  foreignOptions: Set<Element>;
   /** Every option that it has shown. */
   offered: Set<string>;
   chosen?: Element;
@@ -70,7 +70,7 @@ export function showsChip(control: Element, value: string): boolean {
     !node.matches('body, form, tr, [role="row"]') &&
     node.getBoundingClientRect().height <= TALLEST_WIDGET_PX &&
     queryAll(`label, ${FIELDS}`, node).every((part) => isWithin(part, control) || part.matches(FORM_SHIMS));
-  const line = lineOf(control).slice(0, 4);
+  const line = ancestryOf(control).slice(0, 4);
   const outside = line.findIndex((node) => !isWidget(node));
   const widget = (outside < 0 ? line : line.slice(0, outside)).at(-1);
   if (!widget || fieldValue(fieldIn(control))) return false;
@@ -89,7 +89,7 @@ export function beginDropdown(control: Element, refind: Refind, wasJustClicked =
   dropdown = {
     control,
     refind,
-    strangers: new Set(isOpen ? shown.filter((option) => !isNew(option) && closest(option, 'nav')) : shown),
+    foreignOptions: new Set(isOpen ? shown.filter((option) => !isNew(option) && closest(option, 'nav')) : shown),
     offered: new Set(),
   };
   return isOpen;
@@ -97,7 +97,7 @@ export function beginDropdown(control: Element, refind: Refind, wasJustClicked =
 
 /** Goes on in the field that a choice gave the focus to. */
 export function passOnTo(field: Element): void {
-  dropdown = { control: field, refind: () => undefined, strangers: dropdown.strangers, offered: new Set() };
+  dropdown = { control: field, refind: () => undefined, foreignOptions: dropdown.foreignOptions, offered: new Set() };
 }
 
 /** Rendered or not. */
@@ -107,7 +107,7 @@ function optionsByRole(): Element[] {
   const options =
     lists.length > 0
       ? lists.flatMap((list) => queryAll(OPTIONS, list))
-      : queryAll(OPTIONS).filter((option) => !dropdown.strangers.has(option));
+      : queryAll(OPTIONS).filter((option) => !dropdown.foreignOptions.has(option));
   return [...new Set(options)];
 }
 
@@ -118,7 +118,7 @@ function floatingList(control: Element): Element | undefined {
     !isWithin(control, node) && /^(absolute|fixed)$/.test(getComputedStyle(node).position);
   return [bottom + LIST_GAP_PX, top - LIST_GAP_PX]
     .flatMap((y) => elementAt(left + Math.min(width / 2, LIST_GAP_PX), y) ?? [])
-    .flatMap((hit) => lineOf(hit).findLast(floats) ?? [])
+    .flatMap((hit) => ancestryOf(hit).findLast(floats) ?? [])
     .find((list) => wasTouched(list) && queryAll(OPTIONS, list).every((option) => !isRendered(option)));
 }
 

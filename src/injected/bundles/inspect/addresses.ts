@@ -3,7 +3,7 @@ import { escapeCssString, quoteText } from '../../../selectors/quote.js';
 import { ROLES } from '../../../selectors/roles.js';
 import { parseScope } from '../../../selectors/scope.js';
 import { fold } from '../../../selectors/text-match.js';
-import { closest, isWithin, lineOf } from '../../dom/tree.js';
+import { ancestryOf, closest, isWithin } from '../../dom/tree.js';
 import { engine } from '../engine.js';
 import type { Address, ControlFacts } from '../protocol.js';
 import { actionFor, FILE_INPUTS, stateOf, textOf } from './controls.js';
@@ -129,7 +129,7 @@ export class AddressBook {
     const plain = once([...worded.slice(0, 1), ...marks.slice(0, 1), ...bare, kindOf(element)]);
     const cells = rowCellsOf(element).map(({ column, text }) => `:cell(${quoteText(column)}, ${quoteText(text)})`);
     yield* inside(once(cells.slice(1, 4).map((cell) => `row${cells[0]}${cell}`)), plain);
-    const holders = lineOf(element)
+    const holders = ancestryOf(element)
       .slice(1)
       .flatMap((node) => marksOf(node).slice(0, 1));
     yield* inside(holders.slice(0, 4), plain);
@@ -162,11 +162,11 @@ export class AddressBook {
     const key = JSON.stringify([selector, context, options]);
     if (this.#resolved.has(key)) return this.#resolved.get(key);
     const query = { selector: parseSelector(selector), scope: context ? parseScope(context) : undefined };
-    const { all, best, byHint, byPlace } = engine.findCandidates(query, options, this.layers);
+    const { all, best, ignoredContext, byPlace } = engine.findCandidates(query, options, this.layers);
     const [first, second] = best;
     // A bare role takes the first in its context, which is not the same as being the only one.
     const isAmongOthers = byPlace && all.length > 1;
-    this.#resolved.set(key, second || byHint || isAmongOthers ? undefined : first?.element);
+    this.#resolved.set(key, second || ignoredContext || isAmongOthers ? undefined : first?.element);
     return this.#resolved.get(key);
   }
 }

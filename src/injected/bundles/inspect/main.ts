@@ -62,9 +62,9 @@ const api: InspectApi = {
   nextAddress: (key) => listing?.unoffered[key]?.next().value,
   remarkOn(query, mode) {
     const candidates = engine.findCandidates(query, { mode }, new engine.Layers());
-    const { all, best, byHint } = candidates;
+    const { all, best, ignoredContext } = candidates;
     if (best.length === 0) return engine.explainAbsence(query, { mode }, candidates).found;
-    if (byHint) return 'the context names nothing on the page, and was set aside';
+    if (ignoredContext) return 'the context names nothing on the page, and was set aside';
     const others = all.length - best.length;
     return others > 0 ? `${others} more lost by matching less closely, lying behind or coming later` : undefined;
   },

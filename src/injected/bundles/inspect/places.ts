@@ -1,5 +1,5 @@
 import { fold, hasWords } from '../../../selectors/text-match.js';
-import { closest, compareOrder, isWithin, lineOf } from '../../dom/tree.js';
+import { ancestryOf, closest, compareOrder, isWithin } from '../../dom/tree.js';
 import { isChoiceInput } from '../../dom/visibility.js';
 import { engine } from '../engine.js';
 
@@ -29,7 +29,7 @@ export function titlesOf(element: Element): string[] {
   const titles = new Set<string>();
   // A checkbox's label heads little but itself, so it is the last resort.
   const ofChoices: string[] = [];
-  for (const node of lineOf(element).slice(1, -1)) {
+  for (const node of ancestryOf(element).slice(1, -1)) {
     if (titles.size >= MOST_TITLES) break;
     // Inside a table the first words are some row's data.
     if (closest(node, ROWS)) continue;

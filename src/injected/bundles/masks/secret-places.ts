@@ -1,4 +1,4 @@
-import { lineOf } from '../../dom/tree.js';
+import { ancestryOf } from '../../dom/tree.js';
 import { engine } from '../engine.js';
 import type { MaskOrder } from '../protocol.js';
 
@@ -20,7 +20,7 @@ export class SecretPlaces {
     return engine.queryAll(FIELDS).filter((field) => {
       const { value = field.textContent, placeholder } = field as Partial<HTMLInputElement>;
       const held = field instanceof HTMLSelectElement ? [...field.options].map(({ label }) => label).join('\n') : value;
-      const wasTyped = engine.audience.secretFields.has(field) && (held !== '' || field.matches(':focus'));
+      const wasTyped = engine.highlights.secretFields.has(field) && (held !== '' || field.matches(':focus'));
       return wasTyped || this.#tells(held || placeholder);
     });
   }
@@ -29,8 +29,8 @@ export class SecretPlaces {
   inTargets(): Element[] {
     return this.order.targets.flatMap((query) => {
       try {
-        const { all, byHint } = engine.findCandidates(query, { mode: 'observe' }, new engine.Layers());
-        return byHint && all.length > 1 ? [] : all.map(({ element }) => boxAround(element));
+        const { all, ignoredContext } = engine.findCandidates(query, { mode: 'observe' }, new engine.Layers());
+        return ignoredContext && all.length > 1 ? [] : all.map(({ element }) => boxAround(element));
       } catch {
         // A selector that the browser cannot read fails its own step.
         return [];
@@ -58,7 +58,7 @@ export class SecretPlaces {
 /** A mask that fitted the word would give its width away, so it takes the short block that the word stands in. */
 function boxAround(element: Element): Element {
   const displayOf = (node: Element): string => getComputedStyle(node).display;
-  const line = lineOf(element).filter((node) => displayOf(node) !== 'contents');
+  const line = ancestryOf(element).filter((node) => displayOf(node) !== 'contents');
   const [own = element] = line;
   const block = line.find((node) => displayOf(node) !== 'inline');
   if (!block || block === document.body || own.matches(FIELDS)) return own;

@@ -76,7 +76,7 @@ const api: OverlayApi = {
   ringTarget(query) {
     const element = query
       ? engine.findCandidates(query, { mode: 'observe' }, new engine.Layers()).best[0]?.element
-      : engine.audience.target;
+      : engine.highlights.target;
     const box = element && boxOf(element);
     if (!box || !touchesViewport(box)) return undefined;
     ringed = { element, hit: hitAt(box) };

@@ -54,7 +54,8 @@ export class ConsolePage {
     this.link = new PageLink(page, new Traffic(page.context(), [...reads, ...polls], isConsole), settings);
     page.context().on('dialog', (dialog) => {
       const isQuestion = ['confirm', 'prompt'].includes(dialog.type());
-      if (isQuestion && !this.step.dialog) this.link.trouble = `The page asked "${dialog.message()}", unannounced.`;
+      if (isQuestion && !this.step.dialog)
+        this.link.pendingError = `The page asked "${dialog.message()}", unannounced.`;
       return !isQuestion || this.step.dialog === 'accept' ? dialog.accept(dialog.defaultValue()) : dialog.dismiss();
     });
   }
@@ -99,7 +100,7 @@ export class ConsolePage {
       for (const value of values) {
         const field = await typeInto(this.link, query, this.text(value), false);
         const find = () =>
-          this.link.pursue(selector, async (wait) => [field, await this.link.ask(field, 'beforeEnter', wait)]);
+          this.link.retry(selector, async (wait) => [field, await this.link.ask(field, 'beforeEnter', wait)]);
         await this.link.input(find, () => this.link.page.keyboard.press('Enter'));
       }
     });
@@ -116,7 +117,7 @@ export class ConsolePage {
       if (control.entry === 'arrow') await link.page.keyboard.press('ArrowDown');
       const problem = await link
         .ask(control, control.entry === 'arrow' ? 'afterInput' : 'commitChoice')
-        .then((aftermath) => aftermath.problem ?? link.ask(control, 'confirmNativeChoice'))
+        .then((result) => result.problem ?? link.ask(control, 'confirmNativeChoice'))
         .catch(ignoreNavigation);
       if (problem) throw new Error(`${selector}: ${problem.found}`);
     });
@@ -143,7 +144,10 @@ export class ConsolePage {
       const toggle = await link.click(() => link.locate(query, { kind: 'toggle', checked }));
       const goal = /** @type {const} */ ({ kind: 'toggled', checked });
       if (toggle.point)
-        await link.pursue(selector, async (wait) => [toggle, await link.ask(toggle, 'pursue', query, goal, wait)]);
+        await link.retry(selector, async (wait) => [
+          toggle,
+          await link.ask(toggle, 'waitForElement', query, goal, wait),
+        ]);
     });
   }
 
@@ -165,7 +169,7 @@ export class ConsolePage {
   press(key, selector, step) {
     const { link } = this;
     const onPage = () =>
-      link.pursue(key, async (wait) => {
+      link.retry(key, async (wait) => {
         const world = await link.world();
         return [world, await link.ask(world, 'beforeKey', { ...wait, awaited: link.awaited })];
       });
@@ -218,9 +222,9 @@ export class ConsolePage {
   }
 
   async assertListPage() {
-    await this.link.pursue('the list', async (wait) => {
+    await this.link.retry('the list', async (wait) => {
       const world = await this.link.world();
-      return [world, await this.link.ask(world, 'pursueListPage', wait)];
+      return [world, await this.link.ask(world, 'waitForListPage', wait)];
     });
     return true;
   }
@@ -252,7 +256,9 @@ export class ConsolePage {
       await link.until(() => !link.traffic.isWriting);
     }
     const problem =
-      link.trouble ?? link.traffic.findRefusal() ?? (await link.askPage((world) => link.ask(world, 'check')))?.found;
+      link.pendingError ??
+      link.traffic.findRefusal() ??
+      (await link.askPage((world) => link.ask(world, 'check')))?.found;
     if (problem) throw link.failure(problem);
   }
 

@@ -40,10 +40,10 @@ export async function chooseOption(link, control, value, isTypeahead) {
     hasTyped = true;
   }
   await link.click(() =>
-    link.pursue(value, async (wait) => [control, await link.ask(control, 'pursueOption', value, isSearched, wait)]),
+    link.retry(value, async (wait) => [control, await link.ask(control, 'waitForOption', value, isSearched, wait)]),
   );
   if (!isTypeahead)
-    await link.pursue(value, async (wait) => [control, await link.ask(control, 'confirmChoice', value, wait)]);
+    await link.retry(value, async (wait) => [control, await link.ask(control, 'confirmChoice', value, wait)]);
 }
 
 /**

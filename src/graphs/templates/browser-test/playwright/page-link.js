@@ -7,7 +7,7 @@ import { expect } from '@playwright/test';
 /** @typedef {World & Found} Located */
 
 const TURN_MS = 250;
-const PATIENCE = { causedMs: 3000, otherMs: 500, stillMs: 50, frame: true };
+const SETTLE_LIMITS = { causedMs: 3000, otherMs: 500, stillMs: 50, frame: true };
 
 /** Asks catwalk's script in each frame where a target is and whether it is ready, and sends the input. */
 export class PageLink {
@@ -15,7 +15,7 @@ export class PageLink {
   /** @type {Wait['awaited']} The step's `waitFor`, whose matches are noted before its input. */
   awaited;
   /** @type {string | undefined} What went wrong outside any call. */
-  trouble;
+  pendingError;
 
   /** @param {Page} page @param {Traffic} traffic @param {PageSettings} settings */
   constructor(page, traffic, settings) {
@@ -63,7 +63,7 @@ export class PageLink {
     const end = Date.now() + this.timeoutMs / 2;
     do {
       await this.until(() => this.traffic.isQuiet || Date.now() > end);
-      await this.askPage((world) => this.ask(world, 'quiet', PATIENCE, PATIENCE.causedMs));
+      await this.askPage((world) => this.ask(world, 'quiet', SETTLE_LIMITS, SETTLE_LIMITS.causedMs));
     } while (!this.traffic.isQuiet && Date.now() < end);
   }
 
@@ -80,18 +80,22 @@ export class PageLink {
   }
 
   /** @param {Query} query @param {Goal} goal */
-  locate(query, goal, chore = false) {
+  locate(query, goal, isInternal = false) {
     const isObserving = ['see', 'expect', 'gone', 'read'].includes(goal.kind);
-    const awaited = isObserving || chore ? undefined : this.awaited;
+    const awaited = isObserving || isInternal ? undefined : this.awaited;
     const subject = query.selector.source + (query.scope ? ` in "${query.scope.source}"` : '');
-    return this.pursue(subject, async (wait) => {
+    return this.retry(subject, async (wait) => {
       const main = await this.world();
       const found = main.frame.childFrames().length > 0 ? await this.search(main, query, isObserving, awaited, 0) : [];
       const [best, rival] = found.sort((a, b) => a.standing - b.standing);
       const world = best?.world ?? main;
       if (rival?.standing === best?.standing && rival && !['see', 'expect', 'gone', 'scroll'].includes(goal.kind))
         return [world, { status: 'late', problem: { code: 'ambiguous', found: 'matches in several frames' } }];
-      const outcome = await this.ask(world, 'pursue', best?.query ?? query, goal, { ...wait, awaited, chore });
+      const outcome = await this.ask(world, 'waitForElement', best?.query ?? query, goal, {
+        ...wait,
+        awaited,
+        isInternal,
+      });
       // Gone from one frame is not yet gone from all.
       return [world, goal.kind === 'gone' && best && outcome.status === 'done' ? { status: 'late' } : outcome];
     });
@@ -108,8 +112,14 @@ export class PageLink {
       const owner = { id: String(index), element: await child.frameElement() };
       await world.script.evaluate((api, { id, element }) => api.adoptFrame(id, element), owner);
     }
-    const { best, frames, binding } = await this.ask(world, 'survey', query, isObserving ? 'observe' : 'act', awaited);
-    const standing = best && Number(best.byHint) * 1e6 + (depth + best.depth) * 100 + best.rank;
+    const { best, frames, binding } = await this.ask(
+      world,
+      'matchInFrame',
+      query,
+      isObserving ? 'observe' : 'act',
+      awaited,
+    );
+    const standing = best && Number(best.ignoredContext) * 1e6 + (depth + best.depth) * 100 + best.rank;
     const found = standing === undefined ? [] : [{ world, query, standing }];
     for (const inner of frames) {
       const child = children[Number(inner.frameId)];
@@ -124,18 +134,18 @@ export class PageLink {
    * Repeats an attempt in the page until it is done, hopeless or late.
    * @param {string} subject @param {(wait: Wait) => Promise<[World, Outcome]>} attempt @returns {Promise<Located>}
    */
-  async pursue(subject, attempt) {
+  async retry(subject, attempt) {
     /** @type {Wait['settled']} */
     let settled;
     for (const end = Date.now() + this.timeoutMs; ; ) {
-      if (this.trouble) throw new Error(this.trouble);
+      if (this.pendingError) throw new Error(this.pendingError);
       const isLast = Date.now() + TURN_MS >= end;
       const wait = { waitMs: TURN_MS, explain: isLast, networkQuiet: this.traffic.isQuiet, settled };
       const [world, outcome] = (await attempt(wait).catch(ignoreNavigation)) ?? [];
       if (world && outcome?.status === 'done') return { ...outcome, frame: world.frame, script: world.script };
-      if (outcome?.status === 'doubtful' && settled !== 'strong') {
+      if (outcome?.status === 'unsettled' && settled !== 'full') {
         await this.settle();
-        settled = 'strong';
+        settled = 'full';
       } else if (outcome?.status === 'stopped' || isLast) {
         const found = (outcome && 'problem' in outcome && outcome.problem?.found) || 'the page was not ready in time';
         throw this.failure(`${subject}: ${found}`);
