@@ -1,7 +1,7 @@
 // Everything exported here is promised for good. Each folder's `public.ts` names its share.
 
 export * from './catalog/public.js';
-export { ToolError } from './core/errors.js';
+export * from './core/public.js';
 export * from './graphs/agents/public.js';
 export * from './graphs/api/public.js';
 export * from './graphs/skills/public.js';

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../core/error-codes.js';
 import { SurroundingsError, ToolError } from '../core/errors.js';
 
 export interface FailureFacts {
@@ -11,7 +12,7 @@ export interface FailureFacts {
 /** The page did not do or show what a step asked. */
 export class PageFailure extends ToolError {
   constructor(
-    code: string,
+    code: ErrorCode,
     readonly facts: FailureFacts,
   ) {
     const { expected, found, hint } = facts;

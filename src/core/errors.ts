@@ -1,11 +1,13 @@
+import { type CodeOfKind, ERROR_CODES, type ErrorCode, isErrorCode } from './error-codes.js';
+
 /** The base of every error that catwalk throws. `code` is stable; `message` is for people. */
 export class ToolError extends Error {
-  constructor(
-    readonly code: string,
-    message: string,
-    options?: ErrorOptions,
-  ) {
+  /** An `ErrorCode`, unless a user's program made the error. */
+  readonly code: string;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
+    this.code = code;
     this.name = new.target.name;
   }
 }
@@ -13,22 +15,7 @@ export class ToolError extends Error {
 /** Bad input, found before anything ran. */
 export class InputError extends ToolError {}
 
-const SURROUNDINGS_CODES = [
-  'chrome_not_found',
-  'browser_launch_failed',
-  'browser_unreachable',
-  'browser_closed',
-  'page_crashed',
-  'page_frozen',
-  'page_closed',
-  'console_unreachable',
-  'login_required',
-  'redis_unreachable',
-  'ffmpeg_not_found',
-  'agent_unavailable',
-] as const;
-
-export type SurroundingsCode = (typeof SURROUNDINGS_CODES)[number];
+export type SurroundingsCode = CodeOfKind<'surroundings'>;
 
 /** Neither the input nor the workflow is at fault: something that the run needs is missing or went away. */
 export class SurroundingsError extends ToolError {
@@ -38,7 +25,12 @@ export class SurroundingsError extends ToolError {
 }
 
 export function isSurroundingsCode(code: string | undefined): code is SurroundingsCode {
-  return SURROUNDINGS_CODES.some((known) => known === code);
+  return isErrorCode(code) && ERROR_CODES[code][0] === 'surroundings';
+}
+
+/** The code for an error that wraps another. The inner code is kept even if a user's program made it up. */
+export function inheritedCode(inner: string | undefined, fallback: ErrorCode): ErrorCode {
+  return (inner as ErrorCode | undefined) ?? fallback;
 }
 
 export function messageOf(error: unknown): string {

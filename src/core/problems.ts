@@ -1,3 +1,4 @@
+import type { ErrorCode } from './error-codes.js';
 import { InputError } from './errors.js';
 import { formatLocation, type SourceLocation } from './location.js';
 
@@ -27,7 +28,7 @@ export function formatProblem(problem: Problem): string {
 /** Bad input with its places. The message has a line for each problem. */
 export class ProblemsError extends InputError {
   constructor(
-    code: string,
+    code: ErrorCode,
     readonly problems: Problem[],
     maxListed = MAX_LISTED,
   ) {

@@ -3,6 +3,7 @@ import * as nodeModule from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
+import type { ErrorCode } from '../core/error-codes.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { formatLocation } from '../core/location.js';
 import { readTextFile } from './text-file.js';
@@ -33,7 +34,7 @@ let isHookRegistered = false;
  * Imports a user's JavaScript file, written with `export` or with `module.exports`, whatever "type" the package.json
  * above it has. A file that cannot be loaded gives an `InputError` with `code`, and with the line where it is known.
  */
-export async function importUserModule(file: string, code: string): Promise<ModuleExports> {
+export async function importUserModule(file: string, code: ErrorCode): Promise<ModuleExports> {
   const source = readTextFile(file);
   try {
     const path = realpathSync(file);

@@ -1,3 +1,4 @@
+import type { ErrorCode } from '../core/error-codes.js';
 import type { LiteralText, PageProfile, Scope, Selector } from '../selectors/types.js';
 
 /** What Node and the page say to each other. Plain data, and no DOM types: both sides import it. */
@@ -62,7 +63,7 @@ export interface Wait {
 }
 
 export interface Problem {
-  code: string;
+  code: ErrorCode;
   found: string;
   hint?: string;
   /** The earlier step that is at fault. */

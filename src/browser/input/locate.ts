@@ -197,7 +197,7 @@ async function attemptInFrames(
     await driver.ask(main, deadline, 'quiet', { causedMs: 0, otherMs: 0, stillMs: 0, frame: true }, 0);
     const places = best.map(({ description, frame }) => `${description} in ${shownAddress(frame.url)}`);
     const ambiguity = {
-      code: 'ambiguous',
+      code: 'ambiguous' as const,
       found: `matches in ${best.length} frames: ${places.join(', ')}`,
       hint: 'put the frame first, as in iframe#editor >> …',
     };

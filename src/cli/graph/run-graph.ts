@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { codeOf, InputError, messageOf, ToolError } from '../../core/errors.js';
+import { codeOf, InputError, inheritedCode, messageOf, ToolError } from '../../core/errors.js';
 import { openLog } from '../../core/log.js';
 import { Secrets } from '../../core/secrets.js';
 import type { GraphResult } from '../../graphs/engine/run-types.js';
@@ -71,7 +71,9 @@ export async function runGraph(
   } catch (error) {
     // `run` throws only for bad input, but the error may be of another copy of the package.
     const code = codeOf(error) ?? '';
-    throw error instanceof ToolError || !/^[a-z_]+$/.test(code) ? error : new InputError(code, messageOf(error));
+    throw error instanceof ToolError || !/^[a-z_]+$/.test(code)
+      ? error
+      : new InputError(inheritedCode(code, 'invalid_graph'), messageOf(error));
   } finally {
     watcher.stop();
   }

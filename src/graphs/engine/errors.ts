@@ -1,4 +1,5 @@
-import { codeOf, InputError, ToolError } from '../../core/errors.js';
+import type { ErrorCode } from '../../core/error-codes.js';
+import { codeOf, InputError, inheritedCode, ToolError } from '../../core/errors.js';
 
 /** All of a graph's mistakes, found before any node ran. */
 export class GraphValidationError extends InputError {
@@ -11,7 +12,7 @@ export class GraphValidationError extends InputError {
 /** Why a run did not succeed. */
 export class GraphRunError extends ToolError {
   constructor(
-    code: string,
+    code: ErrorCode,
     message: string,
     readonly node?: string,
     options?: ErrorOptions,
@@ -20,10 +21,10 @@ export class GraphRunError extends ToolError {
   }
 
   /** Keeps the code of one of our own errors, since the exit code of a command depends on it. */
-  static from(error: unknown, fallback: string, message: string, node?: string): GraphRunError {
+  static from(error: unknown, fallback: ErrorCode, message: string, node?: string): GraphRunError {
     const code = codeOf(error);
     const isOurs = code !== undefined && /^[a-z_]+$/.test(code);
-    return new GraphRunError(isOurs ? code : fallback, message, node, { cause: error });
+    return new GraphRunError(inheritedCode(isOurs ? code : undefined, fallback), message, node, { cause: error });
   }
 
   toJSON(): { code: string; message: string; node?: string } {
@@ -34,7 +35,7 @@ export class GraphRunError extends ToolError {
 /** Fails a node that still has something to put in the state, as a failed catalog run has. */
 export class FailureWithOutput extends ToolError {
   constructor(
-    code: string,
+    code: ErrorCode,
     message: string,
     readonly output: unknown,
   ) {

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { untilAborted } from '../../core/deadline.js';
+import type { ErrorCode } from '../../core/error-codes.js';
 import { messageOf } from '../../core/errors.js';
 import { FailureWithOutput, GraphRunError } from './errors.js';
 import { MiddlewareStack } from './middleware.js';
@@ -179,7 +180,7 @@ export class GraphRun {
     );
   }
 
-  #explain(thrown: unknown, fallbackCode: string, lead: string, node?: string): GraphRunError {
+  #explain(thrown: unknown, fallbackCode: ErrorCode, lead: string, node?: string): GraphRunError {
     if (thrown instanceof GraphRunError && fallbackCode === 'run_failed') return thrown;
     return GraphRunError.from(
       thrown,

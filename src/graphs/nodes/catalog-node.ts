@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { RunPlan } from '../../catalog/plan-types.js';
-import { codeOf } from '../../core/errors.js';
+import { codeOf, inheritedCode } from '../../core/errors.js';
 import { isSecretName } from '../../core/secrets.js';
 import { runPlan } from '../../runner/run-plan.js';
 import type { PlayOptions, RunEvent, WorkflowRunResult } from '../../runner/types.js';
@@ -38,7 +38,7 @@ export function catalogNode(options: CatalogNodeOptions): NodeDefinition {
       if (output.success) return output;
       // To the runner, the node's own timeout is an interruption like any other.
       const cause = codeOf(node.signal.reason) === 'timeout' ? node.signal.reason : result.error;
-      throw new FailureWithOutput(cause?.code ?? 'node_failed', cause?.message ?? 'it failed', output);
+      throw new FailureWithOutput(inheritedCode(cause?.code, 'node_failed'), cause?.message ?? 'it failed', output);
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { PlannedStep, RunPlan } from '../../catalog/plan-types.js';
-import { ToolError } from '../../core/errors.js';
+import { inheritedCode, ToolError } from '../../core/errors.js';
 import { Secrets } from '../../core/secrets.js';
 import { runPlan } from '../../runner/run-plan.js';
 import type { RunEvent } from '../../runner/types.js';
@@ -50,7 +50,10 @@ export class CatalogStages {
     });
     for (const message of output.warnings) stage.emit({ type: 'warning', message });
     if (output.status === 'pass') return { output };
-    return { output, error: new ToolError(output.error?.code ?? 'stage_failed', output.error?.message ?? 'it failed') };
+    return {
+      output,
+      error: new ToolError(inheritedCode(output.error?.code, 'stage_failed'), output.error?.message ?? 'it failed'),
+    };
   }
 }
 

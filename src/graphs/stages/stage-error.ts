@@ -1,4 +1,4 @@
-import { ToolError } from '../../core/errors.js';
+import { inheritedCode, ToolError } from '../../core/errors.js';
 import type { RunResult } from './types.js';
 
 /** A stage failed. `code` is that of its cause. */
@@ -8,7 +8,7 @@ export class StageError extends ToolError {
     pipeline: string,
     cause?: unknown,
   ) {
-    const { code = 'stage_failed', message } = result.error ?? {};
-    super(code, `Stage "${result.name}" of "${pipeline}" failed: ${message}`, { cause });
+    const { code, message } = result.error ?? {};
+    super(inheritedCode(code, 'stage_failed'), `Stage "${result.name}" of "${pipeline}" failed: ${message}`, { cause });
   }
 }

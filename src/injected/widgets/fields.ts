@@ -155,7 +155,7 @@ export async function commitField(stepId: string, blur: boolean): Promise<InputR
 /** The field that is waiting for its Enter, focused and with its text still in it. */
 export function fieldToEnter(): Element {
   const field = unentered?.element.isConnected ? unentered.element : unentered?.refind();
-  const problem = unentered && field ? lossOf(unentered) : { code: 'not_found', found: 'the field is gone' };
+  const problem = unentered && field ? lossOf(unentered) : { code: 'not_found' as const, found: 'the field is gone' };
   if (problem || !(field instanceof HTMLElement))
     throw new FailWait(problem ?? { code: 'not_editable', found: 'no field' });
   field.focus({ preventScroll: true });

@@ -1,6 +1,7 @@
 import { Script } from 'node:vm';
 import { Worker } from 'node:worker_threads';
 import { LONGEST_TIMER_MS } from '../../../core/deadline.js';
+import type { ErrorCode } from '../../../core/error-codes.js';
 import { messageOf, ToolError } from '../../../core/errors.js';
 import { packageFile } from '../../../core/package-files.js';
 import type { WorkflowState } from '../state.js';
@@ -64,7 +65,7 @@ export class InlineCode {
     let stopListening = () => {};
     return new Promise<string | undefined>((resolve, reject) => {
       let timer: NodeJS.Timeout | undefined;
-      const fail = (code: string, message: string) => reject(new ToolError(code, message));
+      const fail = (code: ErrorCode, message: string) => reject(new ToolError(code, message));
       const onAbort = () => reject(signal.reason);
       const onError = (error: Error) => fail('code_failed', `its code crashed the sandbox: ${error.message}`);
       const onLate = () => fail('timeout', `its code timed out: the time limit is ${this.timeoutMs} ms`);

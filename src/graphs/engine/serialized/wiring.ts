@@ -1,4 +1,4 @@
-import { codeOf, messageOf, ToolError } from '../../../core/errors.js';
+import { codeOf, inheritedCode, messageOf, ToolError } from '../../../core/errors.js';
 import { didYouMean } from '../../../core/suggest.js';
 import type { GraphOutline } from '../outline.js';
 import { InlineCode } from '../sandbox/inline-code.js';
@@ -173,7 +173,7 @@ async function decide(id: string, code: InlineCode, routes: Map<string, Route>, 
     route = routes.get(answer as string);
     if (route === undefined) throw unknownTarget(answer, [...routes.keys()]);
   } catch (error) {
-    throw new ToolError(codeOf(error) ?? 'code_failed', `in the decision "${id}", ${messageOf(error)}`, {
+    throw new ToolError(inheritedCode(codeOf(error), 'code_failed'), `in the decision "${id}", ${messageOf(error)}`, {
       cause: error,
     });
   }

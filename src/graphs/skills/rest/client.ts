@@ -121,6 +121,6 @@ export class RestClient {
     }[kind];
     const cause = clip(this.#credentials.mask(detail), 1000).replace(/\.$/, '');
     const message = `${name} ${body ? 'POST' : 'GET'} ${url.pathname}: ${cause}. ${advice}`;
-    return new ToolError(`service_${kind.replace('-', '_')}`, message.trim());
+    return new ToolError(kind === 'rate-limit' ? 'service_rate_limit' : `service_${kind}`, message.trim());
   }
 }
