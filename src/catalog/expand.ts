@@ -11,15 +11,13 @@ import {
 } from '../selectors/template.js';
 import type { CompiledCondition } from '../workflow/compile.js';
 import type { CompiledStep } from '../workflow/compile-step.js';
-import type { StepCondition } from '../workflow/conditions.js';
 import { areEqual, isSecretParam } from '../workflow/params.js';
+import type { StepCondition } from '../workflow/step-condition.js';
 import { isSet, itemsOf, textLookup, type Values } from '../workflow/values.js';
 import { type Binding, type Bindings, type Caller, Frame } from './frame.js';
 import type { Call, Linked } from './link.js';
 import type { Extracted, PlannedCondition, PlannedStep, PlannedWorkflow } from './plan-types.js';
 import type { Planning } from './planning.js';
-
-const NAME: Placeholder = { name: 'name', source: '{name}', tentative: false };
 
 /** Turns one workflow into planned steps, and notes in `planning` each value that is missing or does not fit. */
 export class Expansion {
@@ -74,7 +72,7 @@ export class Expansion {
     const atStart: { extracted?: Extracted } = {};
     const call = skipped ? undefined : this.linked.calls.get(step);
     const child = call && this.#child(call, { stepId: id, location, given: this.#arguments(call, location, atStart) });
-    if (!skipped && definition.action === 'extract') this.#frame.noteExtract(String(definition.as));
+    if (!skipped && step.stores !== undefined) this.#frame.noteExtract(step.stores);
     const isLate = step.uses.some(({ name }) => bindings.get(name)?.late);
     return {
       id,
@@ -139,9 +137,9 @@ export class Expansion {
     return planned;
   }
 
-  #condition({ name, argument, path }: CompiledCondition): PlannedCondition {
+  #condition({ name, claim, argument, subject: template, path }: CompiledCondition): PlannedCondition {
     const { declared } = this.#frame;
-    const bindings = this.#frame.capture(placeholdersOf(argument ?? [NAME]).map((use) => use.name));
+    const bindings = this.#frame.capture(placeholdersOf(template ?? []).map((use) => use.name));
     const location = this.linked.source.compiled.locate(path);
     this.#demand(
       placeholdersOf(argument ?? []).filter(
@@ -150,18 +148,17 @@ export class Expansion {
       location,
     );
     const subject = (extracted: Extracted) => {
+      if (!template) return undefined;
       const values = this.#values(bindings, extracted);
-      const uses = placeholdersOf(argument ?? [NAME]).filter((use) => this.#frame.isPlaceholder(use, bindings));
+      const uses = placeholdersOf(template).filter((use) => this.#frame.isPlaceholder(use, bindings));
       try {
-        return uses.every((use) => isSet(values.get(use)))
-          ? fillName(argument ?? [NAME], textLookup(values))
-          : undefined;
+        return uses.every((use) => isSet(values.get(use))) ? fillName(template, textLookup(values)) : undefined;
       } catch (error) {
         if (error instanceof UnfitValueError) return undefined;
         throw error;
       }
     };
-    return { name, location, subject };
+    return { name, claim, location, subject };
   }
 
   /** Reports every missing value, not only the first. */

@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.js';
 import { type Problem, ProblemsError, quoted } from '../core/problems.js';
 import { didYouMean } from '../core/suggest.js';
 import { type Placeholder, placeholdersOf } from '../selectors/template.js';
+import { hasTrait } from '../workflow/actions.js';
 import { allSteps, type ChildArgument, type CompiledStep } from '../workflow/compile-step.js';
 import type { WorkflowParam } from '../workflow/definition.js';
 import { WorkflowValidationError } from '../workflow/errors.js';
@@ -92,8 +93,8 @@ export class Linker {
       for (const use of [subject, ...placeholdersOf(condition.operand ?? [])])
         noteUse(use, [...path, 'condition'], linked, findings);
     }
-    if (definition.action === 'extract') linked.extracts.add(String(definition.as));
-    const child = definition.action === 'run-workflow' ? this.#child(step, linked.source, findings) : undefined;
+    if (step.stores !== undefined) linked.extracts.add(step.stores);
+    const child = hasTrait(definition.action, 'runsChild') ? this.#child(step, linked.source, findings) : undefined;
     if (!child) return;
     linked.calls.set(step, { child, given: matchArguments(step, child, findings) });
     linked.stepCount += child.stepCount;

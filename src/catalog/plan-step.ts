@@ -1,5 +1,6 @@
 import { isRecord } from '../core/data-path.js';
 import { placeholdersOf } from '../selectors/template.js';
+import { fieldsOf } from '../workflow/actions.js';
 import { allSteps } from '../workflow/compile-step.js';
 import type { WorkflowDefinition, WorkflowStep } from '../workflow/definition.js';
 import { WorkflowParamError } from '../workflow/errors.js';
@@ -38,7 +39,7 @@ export async function planStep(
     variablesOf(name).some((variable) => options.env?.[variable] !== undefined);
   const messages = new Set<string>();
   const known = new Set(Object.keys(params));
-  for (const { uses, definition, condition } of allSteps(sourceOf(workflow).compiled.steps)) {
+  for (const { uses, definition, condition, stores } of allSteps(sourceOf(workflow).compiled.steps)) {
     const tested = condition
       ? [{ name: condition.param, tentative: false }, ...placeholdersOf(condition.operand ?? [])]
       : [];
@@ -48,10 +49,10 @@ export async function planStep(
           messages.add(`{${name}} has no value here. Write the value itself, or {{${name}}} for that very text.`);
         else if (!known.has(name) && isSetOutside(name))
           messages.add(`${name} names a parameter of the operator's, which a step cannot use.`);
-      } else if (definition.action !== 'fill' || key !== 'value')
+      } else if (fieldsOf(definition.action).get(key)?.holds !== 'typed')
         messages.add(`The secret {${name}} can only be the value of a fill step.`);
     }
-    if (definition.action === 'extract') known.add(String(definition.as));
+    if (stores !== undefined) known.add(stores);
   }
   if (messages.size > 0) throw new WorkflowParamError([...messages].map((message) => ({ message })));
   return planWorkflow(workflow, { ...options, params: { ...params, ...secrets }, confined: true });

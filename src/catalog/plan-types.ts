@@ -2,6 +2,7 @@ import type { SourceLocation } from '../core/location.js';
 import type { Secrets } from '../core/secrets.js';
 import type { LiteralText } from '../selectors/types.js';
 import type { BoundStep } from '../workflow/bound-step.js';
+import type { Claim } from '../workflow/conditions.js';
 import type { WorkflowDefinition, WorkflowStep } from '../workflow/definition.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
 
@@ -52,8 +53,10 @@ export interface PlannedStep {
 export interface PlannedCondition {
   /** The bare name, such as `resource_name_in_list`. */
   name: string;
+  /** What the runner checks. Absent for a condition that is reported as unchecked. */
+  claim?: Claim;
   location: SourceLocation;
-  /** Its argument, else the `name` parameter. Undefined where that has no value. */
+  /** The name of the object that it is about. Undefined if it is about none, or the name has no value. */
   subject(extracted: Extracted): LiteralText | undefined;
 }
 

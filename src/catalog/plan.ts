@@ -1,6 +1,7 @@
 import { formatProblem, type Problem, quoted } from '../core/problems.js';
 import { isSecretName } from '../core/secrets.js';
 import { didYouMean } from '../core/suggest.js';
+import { placeholdersOf } from '../selectors/template.js';
 import type { WorkflowDefinition, WorkflowParam } from '../workflow/definition.js';
 import { WorkflowParamError } from '../workflow/errors.js';
 import type { Environment } from '../workflow/params.js';
@@ -105,12 +106,12 @@ function settableParams(root: Linked): Map<string, WorkflowParam> {
 }
 
 function acceptedNames(root: Linked): Set<string> {
-  // A row condition with no argument is about `{name}`.
-  const { postconditions } = root.source.compiled;
-  const usesName = postconditions.some(
-    ({ name, argument }) => !argument && /^resource_(name_in|removed|deleted)/.test(name),
-  );
-  return new Set([...settableParams(root).keys(), ...root.tentativeNames, ...(usesName ? ['name'] : [])]);
+  // A condition with no argument may be about a parameter that nothing else uses.
+  const { preconditions, postconditions } = root.source.compiled;
+  const implied = [...preconditions, ...postconditions]
+    .flatMap(({ argument, subject = [] }) => (argument ? [] : placeholdersOf(subject)))
+    .map(({ name }) => name);
+  return new Set([...settableParams(root).keys(), ...root.tentativeNames, ...implied]);
 }
 
 function findUnknownParams(linked: Linked, planning: Planning): Problem[] {

@@ -52,3 +52,9 @@ export interface PageProfile {
   nameColumn?: string;
   nextPage?: Selector;
 }
+
+/** What a step acts on: its `selector`, within its `context`. */
+export interface Target {
+  selector: Selector;
+  scope?: Scope;
+}

@@ -5,7 +5,7 @@ import { planStep } from '../catalog/plan-step.js';
 import type { RunPlan } from '../catalog/plan-types.js';
 import { clip } from '../core/clip.js';
 import { InputError } from '../core/errors.js';
-import { ACTION_FORMATS } from '../workflow/action-fields.js';
+import { ACTION_NAMES, formatOf } from '../workflow/actions.js';
 import type { WorkflowStep } from '../workflow/definition.js';
 import { answerOf, RESTARTED } from './answers.js';
 import { type AgentTool, defineTool, textResult } from './tool.js';
@@ -13,9 +13,10 @@ import type { Workbench } from './workbench.js';
 
 const MAX_SNAPSHOT_BYTES = 12_000;
 
-const ACTIONS = Object.entries(ACTION_FORMATS).map(
-  ([name, { required, optional = [] }]) => `${name} {${[...required, ...optional.map((key) => `${key}?`)].join(', ')}}`,
-);
+const ACTIONS = ACTION_NAMES.map((name) => {
+  const { required = {}, optional = {} } = formatOf(name);
+  return `${name} {${[...Object.keys(required), ...Object.keys(optional).map((key) => `${key}?`)].join(', ')}}`;
+});
 
 const STEP_FORMAT = `Runs one step on the page, and records it if it passes.
 Actions: ${ACTIONS.join('; ')}.

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../core/errors.js';
 import { quoted } from '../core/problems.js';
+import { fieldsOf } from '../workflow/actions.js';
 import type { WorkflowDefinition, WorkflowParam, WorkflowStep } from '../workflow/definition.js';
 import { isSecretParam, variablesOf } from '../workflow/params.js';
 import { itemsOf, type ParamValue } from '../workflow/values.js';
@@ -90,7 +91,7 @@ function refuseTwins(named: NamedValue[]): void {
   }
 }
 
-/** A list stands for a whole `values`, or a whole entry of `with`. */
+/** A list parameter replaces a whole list field, such as `values`, or a whole entry of a map, such as `with`. */
 function withLists(step: WorkflowStep, given: Record<string, ParamValue>, onUse: (name: string) => void): WorkflowStep {
   const replace = (data: unknown): unknown => {
     const items = Array.isArray(data) ? data.map(String) : undefined;
@@ -99,12 +100,12 @@ function withLists(step: WorkflowStep, given: Record<string, ParamValue>, onUse:
     onUse(name);
     return `{${name}}`;
   };
-  const entries = Object.entries(step.with ?? {}).map(([key, data]) => [key, replace(data)]);
-  return {
-    ...step,
-    ...(step.values !== undefined && { values: replace(step.values) }),
-    ...(step.with !== undefined && { with: Object.fromEntries(entries) }),
-  };
+  const entries = Object.entries(step).map(([key, data]) => {
+    const holds = fieldsOf(step.action).get(key)?.holds;
+    if (holds !== 'map') return [key, holds === 'list' ? replace(data) : data];
+    return [key, Object.fromEntries(Object.entries(data ?? {}).map(([name, item]) => [name, replace(item)]))];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** What is only read by people must not name the old values either. */

@@ -2,6 +2,7 @@ import type { PlannedStep, RunPlan } from '../catalog/plan-types.js';
 import { isSecretName, MASK, type Secrets } from '../core/secrets.js';
 import { escapePlaceholders, parseTemplate, placeholdersOf } from '../selectors/template.js';
 import type { Selector } from '../selectors/types.js';
+import { hasTrait } from '../workflow/actions.js';
 import type { WorkflowStep } from '../workflow/definition.js';
 import type { Played } from './shared-page.js';
 import { idFor, unusedName } from './step-ids.js';
@@ -77,7 +78,7 @@ export class Recording {
     if (!passed && !wrote && !isActionDone) return written;
     const secrets = new Set<string>();
     const step = this.#tidy(rewriteStep(written, (text, place) => this.#conceal(text, place, secrets)));
-    const needsPage = !['navigate', 'run-workflow'].includes(step.action) && /^https?:/.test(from);
+    const needsPage = !hasTrait(step.action, 'opensPage') && /^https?:/.test(from);
     const url = needsPage ? escapePlaceholders(this.options.secrets.mask(this.#relative(from))) : undefined;
     const recorded = { step, tool, passed, wrote, params: [...secrets], ...(url && { url }) };
     this.unsaved.push(recorded);

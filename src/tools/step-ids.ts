@@ -1,3 +1,4 @@
+import { hasTrait } from '../workflow/actions.js';
 import type { WorkflowStep } from '../workflow/definition.js';
 
 const MOST_WORDS = 5;
@@ -14,7 +15,7 @@ export function idFor(step: WorkflowStep, mask: (text: string) => string): strin
           .at(-1)
       : undefined;
   const subject = String(step.workflow ?? step.as ?? step.key ?? page ?? label ?? step.context ?? selector);
-  return slugOf(`${step.action === 'run-workflow' ? '' : step.action} ${mask(subject)}`, MOST_WORDS) || 'step';
+  return slugOf(`${hasTrait(step.action, 'runsChild') ? '' : step.action} ${mask(subject)}`, MOST_WORDS) || 'step';
 }
 
 export function slugOf(text: string, mostWords: number): string {

@@ -1,7 +1,9 @@
 import { isRecord } from '../core/data-path.js';
 import { formatSelector, parseSelector } from '../selectors/parse.js';
 import type { SelectorPart, TextMatcher } from '../selectors/types.js';
+import { fieldsOf } from '../workflow/actions.js';
 import type { WorkflowStep } from '../workflow/definition.js';
+import type { StepField } from '../workflow/step-fields.js';
 
 /** `typed` is the value of a `fill`; `url` is what follows an address's origin. */
 export type TextPlace = 'typed' | 'url' | 'other';
@@ -17,23 +19,20 @@ const CONTEXT = /^(row\s+containing\s+)?(.*?)(\s+(?:table\s+row|table|section|se
 /** A copy of a valid step with each text that can hold data rewritten. The syntax around those is left alone. */
 export function rewriteStep(step: WorkflowStep, rewrite: Rewrite): WorkflowStep {
   const plain = (text: string) => rewrite(text, 'other');
-  const selector = (source: string) => inSelector(source, plain);
-  const rewriters: Record<string, (text: string) => string> = {
+  const rewriters: Record<NonNullable<StepField['holds']>, (text: string) => string> = {
     url: (url) =>
       url.trim().replace(/^(https?:\/\/[^/?#]*)?(.*)$/is, (_url, origin = '', rest) => origin + rewrite(rest, 'url')),
-    selector,
-    wait_for: selector,
+    selector: (source) => inSelector(source, plain),
     context: (phrase) => inContext(phrase, plain),
-    value: (text) => rewrite(text, step.action === 'fill' ? 'typed' : 'other'),
-    values: plain,
-    expected_text: plain,
-    expected_value: plain,
-    with: plain,
+    typed: (text) => rewrite(text, 'typed'),
+    text: plain,
+    list: plain,
+    map: plain,
   };
   const entries = Object.entries(step).map(([key, value]) => {
     if (key === 'then') return [key, (value as WorkflowStep[]).map((inner) => rewriteStep(inner, rewrite))];
-    const rewriter = Object.hasOwn(rewriters, key) ? rewriters[key] : undefined;
-    return [key, rewriter ? inData(value, rewriter) : value];
+    const holds = fieldsOf(step.action).get(key)?.holds;
+    return [key, holds ? inData(value, rewriters[holds]) : value];
   });
   return Object.fromEntries(entries);
 }

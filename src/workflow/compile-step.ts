@@ -1,11 +1,11 @@
 import { type DataPath, isRecord } from '../core/data-path.js';
 import { quoted } from '../core/problems.js';
 import { placeholdersOf, type Template } from '../selectors/template.js';
-import { ACTION_FORMATS, COMMON_KEYS, isActionName } from './action-fields.js';
-import type { ActionName, BoundStep } from './bound-step.js';
-import { parseStepCondition, type StepCondition } from './conditions.js';
+import { type ActionName, fieldsOf, formatOf, hasTrait, isActionName } from './actions.js';
+import type { BoundStep } from './bound-step.js';
 import type { WorkflowStep } from './definition.js';
 import type { Findings } from './findings.js';
+import { parseStepCondition, type StepCondition } from './step-condition.js';
 import { type PlaceholderUse, StepReader } from './step-reader.js';
 import { type Binder, itemsOf, type ParamValue, typedValue, type Values } from './values.js';
 
@@ -17,6 +17,8 @@ export interface CompiledStep {
   /** The placeholders that running it needs. Those of its condition are needed sooner, and are not among them. */
   uses: PlaceholderUse[];
   bind: Binder<BoundStep>;
+  /** The name under which it stores a value for later steps. */
+  stores?: string;
   /** Its `with`. */
   childArguments: ChildArgument[];
   subSteps: CompiledStep[];
@@ -41,16 +43,16 @@ export function compileSteps(
   return steps.flatMap((definition: WorkflowStep, index) => {
     if (!isRecord(definition) || !isActionName(definition.action)) return [];
     const here = [...path, index];
-    const { required, optional = [] } = ACTION_FORMATS[definition.action];
     const owner = `The ${definition.action} step ${quoted(String(definition.id ?? index + 1))}`;
-    findings.warnOfUnknownKeys(here, definition, [...required, ...optional, ...COMMON_KEYS], owner);
+    findings.warnOfUnknownKeys(here, definition, [...fieldsOf(definition.action).keys()], owner);
     const subSteps = compileSteps(definition.then, [...here, 'then'], findings, isSound);
     if (!isSound(here)) return [];
     const reader = new StepReader(definition, here, findings);
     const bind = readAction(definition.action, reader);
     const condition = reader.has('condition') ? reader.attempt('condition', parseStepCondition) : undefined;
-    const childArguments = definition.action === 'run-workflow' ? readChildArguments(reader) : [];
-    return { definition, path: here, condition, uses: reader.uses, bind, childArguments, subSteps };
+    const childArguments = hasTrait(definition.action, 'runsChild') ? readChildArguments(reader) : [];
+    const stores = hasTrait(definition.action, 'stores') ? reader.written('as') : undefined;
+    return { definition, path: here, condition, uses: reader.uses, bind, stores, childArguments, subSteps };
   });
 }
 
@@ -59,10 +61,11 @@ export function allSteps(steps: CompiledStep[]): CompiledStep[] {
   return steps.flatMap((step) => (step.subSteps.length > 0 ? [step, ...allSteps(step.subSteps)] : step));
 }
 
-function readAction<Name extends ActionName>(action: Name, reader: StepReader): Binder<BoundStep<Name>> {
-  const fields = ACTION_FORMATS[action].read(reader);
+function readAction(action: ActionName, reader: StepReader): Binder<BoundStep> {
+  const fields = formatOf(action).read(reader);
   const waitFor = reader.has('wait_for') ? reader.selector('wait_for') : undefined;
-  return (values) => ({ action, ...fields(values), ...(waitFor && { waitFor: waitFor(values) }) });
+  // `BoundStep` is derived from what each action's `read` returns, so the name and the fields agree.
+  return (values) => ({ action, ...fields(values), ...(waitFor && { waitFor: waitFor(values) }) }) as BoundStep;
 }
 
 function readChildArguments(reader: StepReader): ChildArgument[] {

@@ -3,7 +3,7 @@ import { type DataPath, isRecord, type Locate } from '../core/data-path.js';
 import { inFileOrder, type Problem, quoted } from '../core/problems.js';
 import { findSchemaFaults } from '../files/schema-check.js';
 import { allSteps, type CompiledStep, compileSteps } from './compile-step.js';
-import { CHECKED_CONDITIONS, type NamedCondition, parseNamedCondition } from './conditions.js';
+import { CONDITIONS, type ConditionList, type NamedCondition, parseNamedCondition } from './conditions.js';
 import type { WorkflowDefinition, WorkflowParam } from './definition.js';
 import { Findings } from './findings.js';
 import { coerce } from './params.js';
@@ -60,7 +60,7 @@ export function compileWorkflow(data: unknown, locate: Locate): Compilation {
   // The schema has vouched for each part that is read from here on.
   const definition = data as unknown as WorkflowDefinition;
   const params = compileParams(isSound(['params']) ? definition.params : undefined, findings);
-  const conditions = (key: 'preconditions' | 'postconditions') =>
+  const conditions = (key: ConditionList) =>
     isSound([key])
       ? (definition[key] ?? []).map((entry, index) => compileCondition(entry, [key, index], findings))
       : [];
@@ -88,15 +88,15 @@ function compileParams(written: WorkflowDefinition['params'], findings: Findings
 
 function compileCondition(
   entry: string | Record<string, unknown>,
-  path: DataPath,
+  path: [ConditionList, number],
   findings: Findings,
 ): CompiledCondition {
   const text = typeof entry === 'string' ? entry : `${Object.keys(entry)[0]}: ${writtenText(Object.values(entry)[0])}`;
-  const condition = parseNamedCondition(text);
-  // Other names are legal, so only a very near one is taken for a slip.
-  const meant = CHECKED_CONDITIONS.includes(condition.name)
+  const condition = parseNamedCondition(text, path[0]);
+  // Other names are legal, so only a very near one is taken for a typo.
+  const meant = CONDITIONS.has(condition.name)
     ? undefined
-    : CHECKED_CONDITIONS.find((known) => distance(known, condition.name) <= 2);
+    : [...CONDITIONS.keys()].find((known) => distance(known, condition.name) <= 2);
   if (meant)
     findings.warn(
       path,

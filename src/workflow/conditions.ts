@@ -1,56 +1,54 @@
-import { InputError } from '../core/errors.js';
-import { quoted } from '../core/problems.js';
 import { parseTemplate, type Template } from '../selectors/template.js';
+import { unquoted } from './values.js';
 
-/** A step's `condition`. */
-export interface StepCondition {
-  param: string;
-  /** `is not set` and `!=`. */
-  negated: boolean;
-  /** The other side of `==` or `!=`. */
-  operand?: Template;
+/** What a condition says of the page. The runner knows how to check each claim, and knows no condition by name. */
+export type Claim = 'logged-in' | 'row-present' | 'row-absent' | 'list-shown';
+
+export type ConditionList = 'preconditions' | 'postconditions';
+
+interface ConditionFormat {
+  claim: Claim;
+  /** In any other list it is reported as unchecked. */
+  checkedIn: readonly ConditionList[];
+  /** Set if it is about one object. Its argument names the object, or else this parameter does. */
+  subjectParam?: string;
 }
+
+/** The conditions that a run checks. Any other name is legal, and is reported as unchecked. */
+export const CONDITIONS: ReadonlyMap<string, ConditionFormat> = new Map(
+  Object.entries<ConditionFormat>({
+    user_logged_in: { claim: 'logged-in', checkedIn: ['preconditions', 'postconditions'] },
+    resource_name_in_list: { claim: 'row-present', checkedIn: ['postconditions'], subjectParam: 'name' },
+    resource_removed_from_list: { claim: 'row-absent', checkedIn: ['postconditions'], subjectParam: 'name' },
+    resource_deleted: { claim: 'row-absent', checkedIn: ['postconditions'], subjectParam: 'name' },
+    resource_list_page_visible: { claim: 'list-shown', checkedIn: ['postconditions'] },
+    list_page_visible: { claim: 'list-shown', checkedIn: ['postconditions'] },
+  }),
+);
 
 /** An entry of `preconditions` or `postconditions`. */
 export interface NamedCondition {
   name: string;
+  /** Absent if the name is unknown, or is not checked in this list. */
+  claim?: Claim;
+  /** What follows the colon. */
   argument?: Template;
+  /** The object that it is about: its argument, or else the placeholder of its `subjectParam`. */
+  subject?: Template;
 }
 
-/** The names that a run checks. Any other is reported as unchecked. */
-export const CHECKED_CONDITIONS = [
-  'user_logged_in',
-  'resource_name_in_list',
-  'resource_removed_from_list',
-  'resource_deleted',
-  'resource_list_page_visible',
-  'list_page_visible',
-];
-
-const CONDITION = /^params\.([A-Za-z_][\w-]*)(?:\s+is\s+(not\s+)?set|\s*([=!])=(?!=)\s*(\S.*))$/s;
-/** Unquoted, these mean a compound condition, which would otherwise be compared as text and never hold. */
-const MORE_THAN_A_VALUE = /&&|\|\||[=!]=|(?<!\{)params\.|^['"‘“]/;
-
-export function parseStepCondition(text: string): StepCondition {
-  const [, param, not, sign, written] = CONDITION.exec(text.trim()) ?? [];
-  const inQuotes = written === undefined ? undefined : unquoted(written);
-  if (param === undefined || (written !== undefined && inQuotes === undefined && MORE_THAN_A_VALUE.test(written))) {
-    const forms = '"params.x is set", "params.x is not set", "params.x == v" or "params.x != v"';
-    throw new InputError(
-      'invalid_condition',
-      `The condition ${quoted(text)} is not understood. Write one of ${forms}.`,
-    );
-  }
-  if (written === undefined) return { param, negated: not !== undefined };
-  return { param, negated: sign === '!', operand: parseTemplate(inQuotes ?? written) };
-}
-
-export function parseNamedCondition(text: string): NamedCondition {
-  const [name = '', ...rest] = text.split(':');
-  const argument = rest.join(':').trim();
-  return { name: name.trim(), ...(argument && { argument: parseTemplate(unquoted(argument) ?? argument) }) };
-}
-
-function unquoted(text: string): string | undefined {
-  return /^('[^']*'|"[^"]*")$/.test(text) ? text.slice(1, -1) : undefined;
+/** Reads `name` or `name: argument`. */
+export function parseNamedCondition(text: string, list: ConditionList): NamedCondition {
+  const [head = '', ...rest] = text.split(':');
+  const [name, written] = [head.trim(), rest.join(':').trim()];
+  const argument = written ? parseTemplate(unquoted(written) ?? written) : undefined;
+  const format = CONDITIONS.get(name);
+  if (!format?.checkedIn.includes(list)) return { name, argument, subject: argument };
+  const { claim, subjectParam } = format;
+  return {
+    name,
+    claim,
+    argument,
+    subject: argument ?? (subjectParam ? parseTemplate(`{${subjectParam}}`) : undefined),
+  };
 }

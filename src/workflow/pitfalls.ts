@@ -1,5 +1,6 @@
 import type { Problem } from '../core/problems.js';
 import { placeholdersOf } from '../selectors/template.js';
+import { hasTrait } from './actions.js';
 import type { CompiledWorkflow } from './compile.js';
 import { allSteps, type CompiledStep } from './compile-step.js';
 import { Findings } from './findings.js';
@@ -23,13 +24,13 @@ function warnOfRelativeDates({ params }: CompiledWorkflow, findings: Findings): 
 }
 
 function warnOfUntypedName({ postconditions }: CompiledWorkflow, steps: CompiledStep[], findings: Findings): void {
-  const proof = postconditions.find(({ name }) => name === 'resource_name_in_list');
+  const proof = postconditions.find(({ claim }) => claim === 'row-present');
   const names = placeholdersOf(proof?.argument ?? []).map(({ name }) => name);
   if (!proof || names.length === 0) return;
   const entered = steps.flatMap(({ uses }) => uses.filter(({ key }) => key !== 'wait_for'));
-  const isForm = steps.filter(({ definition }) => ['click', 'fill', 'select'].includes(definition.action)).length > 1;
+  const isForm = steps.filter(({ definition }) => hasTrait(definition.action, 'fillsForm')).length > 1;
   const isRead = steps.some(
-    ({ definition }) => definition.action === 'extract' || definition.action === 'run-workflow',
+    ({ definition }) => hasTrait(definition.action, 'stores') || hasTrait(definition.action, 'runsChild'),
   );
   if (!isForm || isRead || entered.some(({ name }) => names.includes(name))) return;
   const message = `The list must show {${names[0]}} in the end, but no step enters it.`;
@@ -42,7 +43,7 @@ function warnOfUnconfirmedDelete(steps: CompiledStep[], findings: Findings): voi
     if (action !== 'click' || dialog || wait_for || !/^(option|menuitem):text\(.Delete.\)$/.test(String(selector)))
       continue;
     const next = steps[index + 1]?.definition.action;
-    if (next !== undefined && next !== 'navigate' && next !== 'run-workflow') continue;
+    if (next !== undefined && !hasTrait(next, 'opensPage')) continue;
     const message = 'This step chooses Delete from a menu, and no step confirms it.';
     findings.warn(path, message, 'If the console asks, add a click with "context: confirmation dialog".');
   }

@@ -52,3 +52,8 @@ export function typedValue(template: Template, values: Pick<Values, 'get'>): Par
 export function itemsOf(value: ParamValue): string[] {
   return Array.isArray(value) ? value : [String(value)];
 }
+
+/** The text between a pair of quotes, or undefined if `text` is not quoted. */
+export function unquoted(text: string): string | undefined {
+  return /^('[^']*'|"[^"]*")$/.test(text) ? text.slice(1, -1) : undefined;
+}

@@ -1,23 +1,22 @@
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import schema from '../../schemas/workflow.schema.json';
-import { ACTION_FORMATS, COMMON_KEYS } from '../../src/workflow/action-fields.js';
+import { generateSchemas } from '../../scripts/schemas/generate.js';
+import { ACTION_NAMES, hasTrait } from '../../src/workflow/actions.js';
 import { PARAM_KEYS, WORKFLOW_KEYS } from '../../src/workflow/compile.js';
 import { boundSteps, plan, workflowOf } from '../support/workflows.js';
 
-const { step, param } = schema.definitions;
+test('the published schema is up to date with the tables (if not, run: npx tsx scripts/schemas/update.ts)', () => {
+  expect(schema).toEqual(generateSchemas().workflow);
+});
 
-test('the table of actions and the JSON Schema say the same', () => {
-  const formats = Object.entries(ACTION_FORMATS);
-  expect(step.properties.action.enum).toEqual(formats.map(([name]) => name));
-  const keys = formats.flatMap(([, { required, optional = [] }]) => [...required, ...optional]);
-  expect(new Set(Object.keys(step.properties))).toEqual(new Set([...COMMON_KEYS, ...keys]));
-  for (const [name, { required }] of formats) {
-    const rules = step.allOf.filter((rule) => rule.if.properties.action.enum.includes(name));
-    expect([name, rules.flatMap((rule) => rule.then.required ?? [])]).toEqual([name, required]);
-  }
+test('the keys of a workflow and of a parameter are those of the schema', () => {
   expect(Object.keys(schema.properties)).toEqual(WORKFLOW_KEYS);
-  expect(Object.keys(param.properties)).toEqual(PARAM_KEYS);
+  expect(Object.keys(schema.definitions.param.properties)).toEqual(PARAM_KEYS);
+});
+
+test.each(ACTION_NAMES)('%s either sends input, observes or opens a page', (action) => {
+  expect(['sendsInput', 'observes', 'opensPage'].filter((trait) => hasTrait(action, trait))).toHaveLength(1);
 });
 
 test("the schema compiles under ajv's defaults, as in a user's own program", () => {
