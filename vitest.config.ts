@@ -1,14 +1,47 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+/** These drive a real Chrome through the library. */
+const BROWSER = [
+  'test/{browser,console,nodes,session,tools}/**/*.test.ts',
+  'test/report/html-report.test.ts',
+  'test/runner/session.test.ts',
+  'test/skills/browser.test.ts',
+  'test/stages/catalog-stages.test.ts',
+];
+
+/** These start whole programs: the built command or library, Redis, Playwright or a stand-in for an agent. */
+const E2E = [
+  'test/{cli,faults,templates}/**/*.test.ts',
+  'test/**/*-command.test.ts',
+  'test/agent-strategies/{cursor*,registry}.test.ts',
+  'test/core/redis.test.ts',
+  'test/settings/config.test.ts',
+  'test/stages/pipeline.test.ts',
+  'test/suite/queue.test.ts',
+];
+
+const LIMITS = { testTimeout: 60_000, hookTimeout: 60_000 };
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    // That folder is a package of its own, with the two large agent SDKs.
-    exclude: ['test/agents/**', '**/node_modules/**'],
+    globalSetup: 'test/support/fresh-build.ts',
     // Much of a browser test is waiting, so a small machine gains by running two.
     maxWorkers: Math.max(2, Math.min(6, availableParallelism() - 1)),
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    projects: [
+      {
+        test: {
+          ...LIMITS,
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          // test/agents is a package of its own, with the two large agent SDKs.
+          exclude: [...BROWSER, ...E2E, 'test/agents/**'],
+          // A unit test that starts Chrome, itself or through the command, fails with this path in its message.
+          env: { CHROME_PATH: '/unit-tests-have-no-chrome/see-vitest.config.ts' },
+        },
+      },
+      { test: { ...LIMITS, name: 'browser', include: BROWSER, exclude: E2E } },
+      { test: { ...LIMITS, name: 'e2e', include: E2E } },
+    ],
   },
 });

@@ -2,5 +2,10 @@ import { defineConfig } from 'vitest/config';
 
 // Suites of 200 cases, which take minutes. `.ci/run` runs them.
 export default defineConfig({
-  test: { include: ['test/scale/*.scale.ts'], testTimeout: 1_200_000, fileParallelism: false },
+  test: {
+    globalSetup: 'test/support/fresh-build.ts',
+    include: ['test/scale/*.scale.ts'],
+    testTimeout: 1_200_000,
+    fileParallelism: false,
+  },
 });

@@ -1,15 +1,22 @@
+// Builds dist/. --types adds the type declarations. --if-stale does nothing when dist/ is up to date.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { hashSources, isBuiltFrom, markBuilt } from './build-state.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const withTypes = process.argv.includes('--types');
+const sources = hashSources('.');
+const isUpToDate = isBuiltFrom('.', sources) && (!withTypes || existsSync('dist/types'));
+if (isUpToDate && process.argv.includes('--if-stale')) process.exit();
+
 rmSync('dist', { recursive: true, force: true });
 
 // Each file in build/ makes one more part of dist/ when it is imported.
 await Promise.all(readdirSync('scripts/build').map((part) => import(`./build/${part}`)));
 
-if (process.argv.includes('--types')) {
+if (withTypes) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], {
     stdio: 'inherit',
   });
@@ -29,3 +36,4 @@ await build({
   logLevel: 'warning',
 });
 chmodSync('dist/cli.js', 0o755);
+markBuilt('.', sources);

@@ -1,5 +1,6 @@
 // Makes a fresh clone ready to run: packages, the build, and the programs that it needs.
 // --tests adds those that the tests need, and --ci those that only .ci/run needs.
+// --packages stops after the packages: the unit tests need no program, and Vitest builds for itself.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -57,7 +58,9 @@ if (!arePackagesInstalled()) {
   console.error('Installing the packages.');
   runOrExit('npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
 }
-runOrExit(process.execPath, 'scripts/build.mjs', ...(isForTests ? ['--types'] : []));
+if (process.argv.includes('--packages')) process.exit();
+
+runOrExit(process.execPath, 'scripts/build.mjs', '--types', '--if-stale');
 
 const wanted = [
   ...(isForTests ? ['redis-server', 'ffmpeg'] : []),
