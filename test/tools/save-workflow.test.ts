@@ -111,7 +111,11 @@ describe('a value becomes a parameter', () => {
       { name: 'app' },
       { selector: "row:has-text('{name}') >> text('app-2')" },
     ],
-    [{ url: 'https://app/web-app/app?q=app' }, { name: 'app' }, { url: 'https://app/web-app/{name}?q={name}' }],
+    [
+      { action: 'navigate', url: 'https://app/web-app/app?q=app' },
+      { name: 'app' },
+      { url: 'https://app/web-app/{name}?q={name}' },
+    ],
     [
       { selector: "textbox[name='Name']", value: 'Name' },
       { name: 'Name' },
@@ -125,7 +129,7 @@ describe('a value becomes a parameter', () => {
     ],
     [{ context: 'row containing row' }, { name: 'row' }, { context: 'row containing {name}' }],
     [{ value: '{{app}} app, app store' }, { a: 'app', b: 'app store' }, { value: '{{app}} {a}, {b}' }],
-    [{ values: ['a', 'b'] }, { domains: ['a', 'b'] }, { values: '{domains}' }],
+    [{ action: 'fill-list', values: ['a', 'b'] }, { domains: ['a', 'b'] }, { values: '{domains}' }],
     [
       { id: 'find-app', description: 'Find app', value: 'app' },
       { name: 'app' },
