@@ -55,9 +55,16 @@ function commandPath(command: Command, [word, ...rest]: string[]): string {
 /** Lets flags stand before the command, as they do in an alias such as `catwalk --headed`. */
 function withCommandFirst(program: Command, args: string[]): string[] {
   const names = program.commands.map((command) => command.name());
-  const start = args.findIndex((word) => names.includes(word));
+  const takeValues = flagsWithValues(program);
+  // A flag's value may be spelt like a command, as in `--catalog test list`.
+  const start = args.findIndex((word, index) => names.includes(word) && !takeValues.includes(args[index - 1] ?? ''));
   if (start <= 0 || !args[0]?.startsWith('-') || args.includes('--')) return args;
   return [...args.slice(start), ...args.slice(0, start)];
+}
+
+function flagsWithValues({ options, commands }: Command): string[] {
+  const own = options.filter(({ required }) => required).flatMap(({ long, short }) => [long ?? [], short ?? []].flat());
+  return [...own, ...commands.flatMap(flagsWithValues)];
 }
 
 async function runCommand(typed: string[]): Promise<void> {

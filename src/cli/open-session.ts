@@ -1,6 +1,7 @@
 import { type Log, openLog } from '../core/log.js';
 import { checkOutputFolder } from '../files/output-path.js';
 import { BrowserSession } from '../session/session.js';
+import { sessionOptionsOf } from '../settings/options.js';
 import type { Settings } from './settings.js';
 
 export interface OpenedSession {
@@ -8,11 +9,11 @@ export interface OpenedSession {
   log: Log;
 }
 
-/** What `BROWSER_FLAGS` and the base URL ask for. No browser starts until the session is used. */
+/** The browser session and the log that the settings ask for. No browser starts until the session is used. */
 export async function openSession(settings: Settings, tabId?: string): Promise<OpenedSession> {
-  const { baseUrl, headed, cdp, profile, storageState, chrome, insecure } = settings;
+  const { baseUrl, profile } = settings;
   const log = await openLog(settings.logLevel);
-  const session = new BrowserSession({ baseUrl, headed, cdp, tabId, profile, storageState, chrome, insecure, log });
+  const session = new BrowserSession({ ...sessionOptionsOf(settings), baseUrl, tabId, log });
   if (profile !== undefined) checkOutputFolder(profile, '--profile');
   return { session, log };
 }

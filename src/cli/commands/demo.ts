@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { addFlags, PACE_FLAGS, wholeNumber } from '../flags.js';
+import { addSharedFlags, wholeNumber } from '../flags.js';
 import { resolveSettings } from '../settings.js';
 
 export function register(program: Command): void {
@@ -9,7 +9,7 @@ export function register(program: Command): void {
     .option('--serve', 'only serve the practice console, until Ctrl-C')
     .option('--port <number>', "the console's port (default: a free one)", wholeNumber(0, 65_535))
     .addOption(new Option('--login', 'serve it behind a login').implies({ serve: true }));
-  addFlags(command, 'json', ...PACE_FLAGS, 'step', 'report', 'junit', 'video', 'headed', 'cdp', 'chrome', 'logLevel');
+  addSharedFlags(command, 'demo');
   command.action(async () => {
     const settings = await resolveSettings<{ serve?: boolean; port?: number; login?: boolean }>(command);
     if (settings.serve) process.exitCode = await (await import('../demo/practice-console.js')).serve(settings);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { addFlags, BROWSER_FLAGS, PACE_FLAGS, repeated, wholeNumber } from '../flags.js';
+import type { CommandName } from '../../settings/options.js';
+import { addSharedFlags, repeated, wholeNumber } from '../flags.js';
 import type { GraphSettings } from '../graph/graph-settings.js';
 import { resolveSettings } from '../settings.js';
 
@@ -8,53 +9,64 @@ type Action = (name: string | undefined, settings: GraphSettings) => Promise<num
 const GRAPH = ['[graph]', 'a JSON, YAML or JavaScript file, or a name as for --workflow'] as const;
 const WORKFLOW = ['--workflow <name>', 'an export of .catwalk/graph.js, a stored graph or a template'] as const;
 
+const inspecting = () => import('../graph/inspect-graph.js');
+const storing = () => import('../graph/stored-graphs.js');
+
 export function register(program: Command): void {
   const graph = program.command('graph').description('run, check, draw and store graphs of workflows, code and agents');
-  const add = (name: string, description: string, load: () => Promise<Action>) => {
-    const command = graph.command(name).description(description);
-    return addStoreFlags(command).action(async () => {
-      const [action, settings] = await Promise.all([load(), resolveSettings<GraphSettings>(command)]);
-      process.exitCode = await action(command.args[0], settings);
-    });
-  };
-  const inspecting = () => import('../graph/inspect-graph.js');
-  const storing = () => import('../graph/stored-graphs.js');
-
-  const run = add('run', 'run a graph', async () => (await import('../graph/run-graph.js')).runGraphCommand)
+  const run = graph
+    .command('run')
+    .description('run a graph')
     .argument(...GRAPH)
     .option(...WORKFLOW)
     .option('-i, --input <input>', 'name=value, a JSON object, or a JSON or YAML file; may be repeated', repeated);
-  addGraphRunFlags(run);
+  finish(addGraphRunFlags(run), 'graph run', async () => (await import('../graph/run-graph.js')).runGraphCommand);
 
-  const validate = add(
-    'validate',
-    'check a graph, and run none of its nodes',
+  const validate = graph.command('validate').description('check a graph, and run none of its nodes');
+  finish(
+    validate.argument(...GRAPH).option(...WORKFLOW),
+    'graph validate',
     async () => (await inspecting()).validateGraph,
   );
-  addFlags(validate.argument(...GRAPH).option(...WORKFLOW), 'catalog', 'json');
 
-  const show = add('show', 'print a graph as a Mermaid flowchart', async () => (await inspecting()).showGraph);
-  addFlags(show.argument(...GRAPH).option(...WORKFLOW), 'json');
+  const show = graph.command('show').description('print a graph as a Mermaid flowchart');
+  finish(show.argument(...GRAPH).option(...WORKFLOW), 'graph show', async () => (await inspecting()).showGraph);
 
-  addFlags(
-    add('list', 'list the stored graphs', async () => (await storing()).listGraphs),
-    'json',
-  );
-
-  const upload = add('upload', 'check a JSON or YAML graph, and store it', async () => (await storing()).uploadGraph)
-    .requiredOption('--file <file>', 'the local file')
-    .option('--type <name>', "the stored graph's name (default: the file's)");
-  addFlags(upload, 'json');
-
-  const download = add('download', 'fetch a stored graph', async () => (await storing()).downloadGraph)
-    .requiredOption('--type <name>', "the stored graph's name")
-    .option('--file <file>', 'the local file (default: standard output)');
-  addFlags(download, 'json');
+  addStoreCommands(graph);
+  // Not an alias of `graph`, because `workflow run` would then seem to run a catalog's workflow.
+  addStoreCommands(program.command('workflow').description('another name for graph list, upload and download'));
 }
 
-/** The flags that `runGraph` reads. */
+function addStoreCommands(parent: Command): void {
+  const list = parent.command('list').description('list the stored graphs');
+  finish(list, 'graph list', async () => (await storing()).listGraphs);
+
+  const upload = parent
+    .command('upload')
+    .description('check a JSON or YAML graph, and store it')
+    .requiredOption('--file <file>', 'the local file')
+    .option('--type <name>', "the stored graph's name (default: the file's)");
+  finish(upload, 'graph upload', async () => (await storing()).uploadGraph);
+
+  const download = parent
+    .command('download')
+    .description('fetch a stored graph')
+    .requiredOption('--type <name>', "the stored graph's name")
+    .option('--file <file>', 'the local file (default: standard output)');
+  finish(download, 'graph download', async () => (await storing()).downloadGraph);
+}
+
+/** Adds the store's flags, the shared flags and the action, whose code is loaded only when it runs. */
+function finish(command: Command, name: CommandName, load: () => Promise<Action>): void {
+  addSharedFlags(addStoreFlags(command), name).action(async () => {
+    const [action, settings] = await Promise.all([load(), resolveSettings<GraphSettings>(command)]);
+    process.exitCode = await action(command.args[0], settings);
+  });
+}
+
+/** The flags that `runGraph` reads, besides the shared ones. */
 export function addGraphRunFlags(command: Command): Command {
-  command
+  return command
     .option('--agent <name>', 'claude, codex or cursor, for nodes that name no agent')
     .option('--node <name>', 'run this node alone')
     .option('--session <id>', 'the saved run for --node or --resume: its id, or last')
@@ -62,7 +74,6 @@ export function addGraphRunFlags(command: Command): Command {
     .option('--force', 'with --resume, run a node again although it may have written')
     .option('--max-visits <n>', 'how often one node may run (default 100)', wholeNumber(1))
     .option('--no-save', 'do not save the run');
-  return addFlags(command, 'catalog', 'baseUrl', 'json', 'report', 'junit', ...PACE_FLAGS, ...BROWSER_FLAGS);
 }
 
 export function addStoreFlags(command: Command): Command {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addFlags, BROWSER_FLAGS, repeated, wholeNumber } from '../flags.js';
+import { addSharedFlags, repeated, wholeNumber } from '../flags.js';
 import type { InspectFlags } from '../inspect/inspect-page.js';
 import { resolveSettings } from '../settings.js';
 
@@ -14,7 +14,7 @@ export function register(program: Command): void {
     .option('--limit <n>', 'the most controls to list (default 200)', wholeNumber(1))
     .option('--login-form', 'inspect a login form instead of stopping at it')
     .option('--timeout <ms>', 'for the page to load and settle (default 10000)', wholeNumber(1));
-  addFlags(command, 'baseUrl', 'catalog', 'json', ...BROWSER_FLAGS).action(async (url: string) => {
+  addSharedFlags(command, 'inspect').action(async (url: string) => {
     const { inspectPage } = await import('../inspect/inspect-page.js');
     process.exitCode = await inspectPage(url, await resolveSettings<InspectFlags>(command));
   });

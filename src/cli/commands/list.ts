@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addFlags } from '../flags.js';
+import { addSharedFlags } from '../flags.js';
 import { resolveSettings } from '../settings.js';
 
 export function register(program: Command): void {
@@ -7,7 +7,7 @@ export function register(program: Command): void {
     .command('list')
     .description("list the catalog's workflows")
     .argument('[words...]', 'only those with every word in their reference, id or label');
-  addFlags(command, 'catalog', 'json').action(async (words: string[]) => {
+  addSharedFlags(command, 'list').action(async (words: string[]) => {
     const { list } = await import('../browse/list.js');
     await list(words.join(' '), await resolveSettings(command));
   });

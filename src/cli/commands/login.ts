@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addFlags, wholeNumber } from '../flags.js';
+import { addSharedFlags, wholeNumber } from '../flags.js';
 import { resolveSettings } from '../settings.js';
 
 export function register(program: Command): void {
@@ -9,7 +9,7 @@ export function register(program: Command): void {
     .argument('[url]', 'the same as --base-url')
     .option('--storage-state <file>', "also write the login to this file, in Playwright's format")
     .option('--timeout <ms>', 'how long to wait for you', wholeNumber(1), 600_000);
-  addFlags(command, 'baseUrl', 'catalog', 'json', 'headed', 'cdp', 'profile', 'chrome', 'insecure', 'logLevel');
+  addSharedFlags(command, 'login');
   command.action(async (url?: string) => {
     if (url !== undefined) command.setOptionValue('baseUrl', url);
     const { logIn } = await import('../login/log-in.js');

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addFlags, BROWSER_FLAGS, PACE_FLAGS, repeated } from '../flags.js';
+import { addSharedFlags, repeated } from '../flags.js';
 import type { LimitFlags } from '../mcp/limit-flags.js';
 import { reserveStdout } from '../output.js';
 import { resolveSettings } from '../settings.js';
@@ -8,8 +8,7 @@ export function register(program: Command): void {
   const command = program
     .command('mcp')
     .description('serve the catalog and the browser to an agent, over MCP on stdio');
-  addFlags(command, 'catalog', 'baseUrl');
-  addFlags(addLimitFlags(command), ...PACE_FLAGS, ...BROWSER_FLAGS).action(async () => {
+  addSharedFlags(addLimitFlags(command), 'mcp').action(async () => {
     // Before the config is loaded, which may print.
     const output = reserveStdout();
     const { serveMcp } = await import('../mcp/serve-mcp.js');

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addFlags } from '../flags.js';
+import { addSharedFlags } from '../flags.js';
 import { resolveSettings } from '../settings.js';
 
 export function register(program: Command): void {
@@ -7,7 +7,7 @@ export function register(program: Command): void {
     .command('show')
     .description("show a workflow's parameters, its steps and a command to run it")
     .argument('<workflow>', 'a reference such as origin-pool/create, an id or a file');
-  addFlags(command, 'catalog', 'json').action(async (name: string) => {
+  addSharedFlags(command, 'show').action(async (name: string) => {
     const { show } = await import('../browse/show.js');
     await show(name, await resolveSettings(command));
   });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addFlags, BROWSER_FLAGS, PACE_FLAGS, PARAM_FLAGS, wholeNumber } from '../flags.js';
+import { addSharedFlags, wholeNumber } from '../flags.js';
 import { resolveSettings } from '../settings.js';
 import { MAX_JOBS, parsePattern, parseShard, parseTags, queueOption, type SuiteFlags } from '../suite/suite-flags.js';
 
@@ -17,8 +17,7 @@ export function register(program: Command): void {
     .option('--retries <n>', 'try a failed case again, if it changed nothing', wholeNumber(0, 100))
     .option('--redis <url>', 'hand the cases to "catwalk worker" processes')
     .addOption(queueOption());
-  addFlags(command, 'catalog', 'baseUrl', ...PARAM_FLAGS, 'json', 'dryRun', 'report', 'junit');
-  addFlags(command, ...PACE_FLAGS, ...BROWSER_FLAGS).action(async (file: string) => {
+  addSharedFlags(command, 'suite').action(async (file: string) => {
     const { runSuite } = await import('../suite/run-suite.js');
     process.exitCode = await runSuite(file, await resolveSettings<SuiteFlags>(command));
   });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addFlags } from '../flags.js';
+import { addSharedFlags } from '../flags.js';
 import { resolveSettings } from '../settings.js';
 
 export function register(program: Command): void {
@@ -7,7 +7,7 @@ export function register(program: Command): void {
     .command('validate')
     .description('check workflows, suites and site profiles, with no browser')
     .argument('[path...]', 'files or folders (default: the catalog)');
-  addFlags(command, 'catalog', 'json').action(async (paths: string[]) => {
+  addSharedFlags(command, 'validate').action(async (paths: string[]) => {
     const { validate } = await import('../validate/validate.js');
     process.exitCode = await validate(paths, await resolveSettings(command));
   });

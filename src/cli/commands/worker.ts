@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addFlags, BROWSER_FLAGS, wholeNumber } from '../flags.js';
+import { addSharedFlags, wholeNumber } from '../flags.js';
 import { resolveSettings } from '../settings.js';
 import type { WorkerFlags } from '../suite/run-worker.js';
 import { MAX_JOBS, queueOption } from '../suite/suite-flags.js';
@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .addOption(queueOption())
     .option('-j, --jobs <n>', 'cases at once', wholeNumber(1, MAX_JOBS), 1)
     .option('--base-url <url>', 'refuse suites for any other console');
-  addFlags(command, ...BROWSER_FLAGS).action(async (flags: { baseUrl?: string }) => {
+  addSharedFlags(command, 'worker').action(async (flags: { baseUrl?: string }) => {
     const { runWorker } = await import('../suite/run-worker.js');
     const settings = await resolveSettings<WorkerFlags>(command);
     // Only the flag restricts: a variable on the worker's machine may be there for other commands.

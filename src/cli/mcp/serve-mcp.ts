@@ -3,22 +3,25 @@ import { untilAborted } from '../../core/deadline.js';
 import { openLog } from '../../core/log.js';
 import { checkOutputFolder } from '../../files/output-path.js';
 import { serveTools } from '../../mcp/serve-tools.js';
+import { runOptionsOf, sessionOptionsOf } from '../../settings/options.js';
 import { catalogTools } from '../../tools/catalog-tools.js';
 import { INSTRUCTIONS } from '../../tools/toolset.js';
 import { nextInterrupt } from '../interrupts.js';
 import { printWarning } from '../output.js';
-import { paceOf, type Settings } from '../settings.js';
+import type { Settings } from '../settings.js';
 import { type LimitFlags, limitsOf } from './limit-flags.js';
 
 /** Serves until standard input ends or a signal arrives. Chrome starts with the first call that needs it. */
 export async function serveMcp(settings: Settings & LimitFlags, output: Writable): Promise<void> {
-  const { catalog, baseUrl, headed, cdp, profile, storageState, chrome, insecure, screenshotDir } = settings;
+  const { catalog, baseUrl, profile, screenshotDir } = settings;
   if (profile !== undefined) checkOutputFolder(profile, '--profile');
   if (screenshotDir !== undefined) checkOutputFolder(screenshotDir, '--screenshot-dir');
   const tools = catalogTools({
-    ...{ catalog, baseUrl, headed, cdp, profile, storageState, chrome, insecure },
+    catalog,
+    baseUrl,
+    ...sessionOptionsOf(settings),
     ...limitsOf(settings),
-    ...paceOf(settings),
+    ...runOptionsOf(settings),
     defaults: settings.config.run?.params,
     log: await openLog(settings.logLevel),
   });

@@ -6,9 +6,10 @@ import { type RunRecord, RunRecorder } from '../../report/run-record.js';
 import { oneLine, summaryOf, TerminalProgress } from '../../report/terminal.js';
 import { runPlan } from '../../runner/run-plan.js';
 import type { PlayOptions, StepInfo, WorkflowRunResult } from '../../runner/types.js';
+import { runOptionsOf } from '../../settings/options.js';
 import { hasKeyboard, waitForKey } from '../keyboard.js';
 import { print, printWarning } from '../output.js';
-import { paceOf, type Settings } from '../settings.js';
+import type { Settings } from '../settings.js';
 
 export interface Played {
   result: WorkflowRunResult;
@@ -33,7 +34,7 @@ export async function play(
   progress.heading(plan.secrets.mask(plan.workflow.label), plan.baseUrl);
   try {
     const result = await runPlan(browser, plan, {
-      ...paceOf(settings),
+      ...runOptionsOf(settings),
       ...options,
       screenshotEveryStep: settings.report !== undefined,
       beforeStep: settings.step && hasKeyboard() ? askForKey : undefined,

@@ -6,10 +6,12 @@ import { withDescendants } from '../../runner/outline.js';
 import { exitCodeOfResult } from '../exit-code.js';
 import { type OpenedSession, openSession } from '../open-session.js';
 import { printJson } from '../output.js';
+import type { Settings } from '../settings.js';
 import { Evidence, newRunFolder } from './evidence.js';
 import { findLeftTab, leaveTab, reopenPage } from './left-tab.js';
 import { play, printSummary } from './play.js';
-import type { RunCommandSettings } from './run-workflow.js';
+
+export type RunCommandSettings = Settings & { from?: string };
 
 /** Stands in for a browser whose start was interrupted, so that such a run has a result like any other. */
 const NEVER_STARTED: BrowserTool = { execute: () => Promise.reject(abortedError()) };

@@ -3,8 +3,7 @@ import { EXIT } from '../exit-code.js';
 import { nextInterrupt } from '../interrupts.js';
 import { type OpenedSession, openSession } from '../open-session.js';
 import type { Settings } from '../settings.js';
-
-export type RunCommandSettings = Settings & { from?: string };
+import type { RunCommandSettings } from './run-in-browser.js';
 
 export async function runWorkflow(name: string, settings: RunCommandSettings): Promise<number> {
   const signal = nextInterrupt();

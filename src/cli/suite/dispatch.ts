@@ -1,9 +1,10 @@
 import { formatProblem } from '../../core/problems.js';
+import { OPTION_ROWS, runOptionsOf, workerOptionsOf } from '../../settings/options.js';
 import type { Scoreboard } from '../../suite/scoreboard.js';
 import type { Suite } from '../../suite/suite.js';
 import type { Environment } from '../../workflow/params.js';
 import { printWarning } from '../output.js';
-import { paceOf, type Settings } from '../settings.js';
+import type { Settings } from '../settings.js';
 import type { SuiteFlags } from './suite-flags.js';
 
 export type SuiteSettings = Settings & SuiteFlags;
@@ -13,8 +14,6 @@ export type Dispatch = (
   board: Scoreboard,
   options: { folder: string; interrupt: AbortSignal; quit: AbortSignal },
 ) => Promise<void>;
-
-const WORKERS_OWN = ['headed', 'cdp', 'profile', 'storageState', 'insecure'] as const;
 
 /** Refuses bad input now, and loads the code of only the way that was asked for. */
 export function prepareDispatch(suite: Suite, env: Environment, settings: SuiteSettings): Promise<Dispatch> {
@@ -29,7 +28,7 @@ async function here(suite: Suite, env: Environment, settings: SuiteSettings): Pr
   const { session, log } = await openSession(settings);
   const { baseUrl, jobs, retries } = settings;
   return async (board, { folder, ...signals }) => {
-    const place = { session, folder, play: { ...paceOf(settings), log }, plan: { baseUrl, env } };
+    const place = { session, folder, play: { ...runOptionsOf(settings), log }, plan: { baseUrl, env } };
     try {
       await runHere(suite, board, place, { jobs, retries, ...signals });
     } finally {
@@ -42,12 +41,12 @@ async function onWorkers(suite: Suite, env: Environment, settings: SuiteSettings
   const { JobPacker } = await import('../../suite/queue/job.js');
   const { runOnWorkers } = await import('../../suite/queue/run-on-workers.js');
   const { baseUrl, queue, jobs, retries } = settings;
-  const { screenshotDir, ...pace } = paceOf(settings);
-  const packer = new JobPacker(suite, env, { baseUrl, retries, pace });
+  const packer = new JobPacker(suite, env, { baseUrl, retries, pace: workerOptionsOf(settings) });
   for (const warning of packer.check()) printWarning(formatProblem(warning));
-  for (const name of WORKERS_OWN.filter((each) => settings[each])) {
-    const flag = `--${name.replace('State', '-state')}`;
-    printWarning(`${flag} does not reach the workers. Give it to "catwalk worker".`);
+  for (const [name, { session, variable, flag = name }] of OPTION_ROWS) {
+    // An option that has a variable may be set for the whole machine, and not for this suite.
+    if (!session || variable || !Reflect.get(settings, name)) continue;
+    printWarning(`${flag.split(' ')[0]} does not reach the workers. Give it to "catwalk worker".`);
   }
   return (board, { folder, quit }) => runOnWorkers(suite, board, { url, queue, jobs, retries, packer, folder, quit });
 }

@@ -4,6 +4,7 @@ import { codeOf, inheritedCode } from '../../core/errors.js';
 import { isSecretName } from '../../core/secrets.js';
 import { runPlan } from '../../runner/run-plan.js';
 import type { PlayOptions, RunEvent, WorkflowRunResult } from '../../runner/types.js';
+import { pickRunOptions, runOptionsOf } from '../../settings/options.js';
 import { FailureWithOutput } from '../engine/errors.js';
 import type { NodeContext, NodeDefinition } from '../engine/node.js';
 import { nodeFolderName } from '../engine/saved/sessions.js';
@@ -52,7 +53,7 @@ async function play(options: CatalogNodeOptions, node: NodeContext): Promise<Wor
   const extracted = new Map<string, string>();
   report({ type: 'planned', plan });
   const result = await runPlan(browser, plan, {
-    ...paceOf(options, node),
+    ...playOptionsOf(options, node),
     signal,
     onEvent: (event) => report({ type: 'event', event }),
     onExtract(name, value) {
@@ -65,14 +66,14 @@ async function play(options: CatalogNodeOptions, node: NodeContext): Promise<Wor
   return { ...result, outputs: Object.fromEntries(extracted) };
 }
 
-function paceOf(options: CatalogNodeOptions, node: NodeContext): PlayOptions {
+/** The node's own options over those of the command or the config. */
+function playOptionsOf(options: CatalogNodeOptions, node: NodeContext): PlayOptions {
   const settings = settingsOf(node);
   const shared = settings.screenshotDir ?? node.sessionPath;
   const screenshotDir = options.screenshotDir ?? (shared && join(shared, nodeFolderName(node.nodeName)));
   return {
-    observable: options.observable ?? settings.observable,
-    observableDelayMs: options.observableDelayMs ?? settings.delay,
-    timeoutMs: options.timeoutMs ?? settings.timeout,
+    ...runOptionsOf(settings),
+    ...pickRunOptions(options),
     screenshotDir: screenshotDir && resolve(node.cwd, screenshotDir),
     screenshotEveryStep: node.settings?.report !== undefined,
     onStepStart: options.onStepStart,

@@ -2,12 +2,13 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { isRecord } from '../../core/data-path.js';
 import { didYouMean } from '../../core/suggest.js';
 import type { RunSettings } from '../../runner/types.js';
+import { RUN_OPTION_NAMES, SESSION_OPTION_NAMES } from '../../settings/options.js';
 import type { WorkflowDefinition } from '../../workflow/definition.js';
 import { GraphValidationError } from '../engine/errors.js';
 import type { NodeOptions } from '../engine/node.js';
 import type { StateView } from '../engine/state.js';
 import { compileTemplate, isTemplate } from '../engine/template.js';
-import { BROWSER_OPTIONS, type BrowserOptions } from './shared-session.js';
+import type { BrowserOptions } from './shared-session.js';
 
 export type Params = Record<string, unknown>;
 
@@ -25,8 +26,9 @@ export interface CatalogNodeOptions
 
 const OPTIONS = [
   ...['workflow', 'catalog', 'params', 'baseUrl', 'onFail', 'retries', 'timeout', 'maxVisits', 'outputSchema'],
-  ...['observable', 'observableDelayMs', 'screenshotDir', 'timeoutMs', 'signal', 'onStepStart', 'onStepComplete'],
-  ...BROWSER_OPTIONS,
+  ...RUN_OPTION_NAMES,
+  ...['signal', 'onStepStart', 'onStepComplete'],
+  ...SESSION_OPTION_NAMES,
   ...['name', 'label', 'description'],
 ];
 

@@ -13,7 +13,7 @@ import type { RunScope } from '../engine/skill.js';
 import { viewOf, type WorkflowState } from '../engine/state.js';
 import { isTemplate, renderTemplate, resolveTemplate } from '../engine/template.js';
 import type { CatalogNodeOptions, Params } from './catalog-options.js';
-import { askOfBrowser, baseUrlOf, settingsOf } from './shared-session.js';
+import { baseUrlOf, requestBrowserOptions, settingsOf } from './shared-session.js';
 
 interface Found {
   workflow: WorkflowDefinition;
@@ -23,7 +23,7 @@ interface Found {
 /** What can be checked before the first node runs. A workflow that a template names is only known later. */
 export async function prepareNode(options: CatalogNodeOptions, run: RunScope): Promise<void> {
   const { workflow, baseUrl = '', params = {} } = options;
-  await askOfBrowser(run, options, isTemplate(baseUrl) ? undefined : baseUrlOf(run, options.baseUrl));
+  await requestBrowserOptions(run, options, isTemplate(baseUrl) ? undefined : baseUrlOf(run, options.baseUrl));
   if (typeof workflow === 'string' && isTemplate(workflow)) return;
   const found = await findFor(options, run);
   const declared = parametersOf(found.workflow, found);

@@ -4,6 +4,7 @@ import { Secrets } from '../../core/secrets.js';
 import { runPlan } from '../../runner/run-plan.js';
 import type { RunEvent } from '../../runner/types.js';
 import type { Config } from '../../settings/config.js';
+import { runOptionsOf } from '../../settings/options.js';
 import { builtInHost } from '../api/host.js';
 import { RunContext } from '../engine/run-context.js';
 import { WorkflowState } from '../engine/state.js';
@@ -39,12 +40,8 @@ export class CatalogStages {
     // As a function, so that no value is taken for a template.
     const plan = await planNode({ workflow, catalog, baseUrl, params: () => params }, scope);
     const browser = await (await browserSessionOf(scope, plan.baseUrl)).browser(stage.signal);
-    const { observable, delay, timeout, screenshotDir } = settingsOf(scope);
     const output = await runPlan(browser, plan, {
-      observable,
-      observableDelayMs: delay,
-      timeoutMs: timeout,
-      screenshotDir,
+      ...runOptionsOf(settingsOf(scope)),
       signal: stage.signal,
       onEvent: stepReporter(plan, stage),
     });

@@ -3,7 +3,7 @@ import { linkWorkflow } from '../../catalog/plan.js';
 import { restoreSnapshot, takeSnapshot, type WorkflowSnapshot } from '../../catalog/snapshot.js';
 import { InputError } from '../../core/errors.js';
 import { type Problem, ProblemsError } from '../../core/problems.js';
-import type { RunSettings } from '../../runner/types.js';
+import type { RunOptions } from '../../settings/options.js';
 import type { WorkflowDefinition } from '../../workflow/definition.js';
 import { type Environment, isSecretParam, variablesOf } from '../../workflow/params.js';
 import type { CaseSpec, RunSpec } from '../case-plan.js';
@@ -18,7 +18,8 @@ interface PackedRun extends Omit<RunSpec, 'definition'> {
 export interface JobSettings {
   baseUrl?: string;
   retries?: number;
-  pace: Pick<RunSettings, 'timeoutMs' | 'observable' | 'observableDelayMs'>;
+  /** The options of each run. Version 1 of the protocol has them under this name. */
+  pace: RunOptions;
 }
 
 /** All that a worker needs to run a case, except secrets and the login. */
