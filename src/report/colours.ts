@@ -1,20 +1,14 @@
-const CODES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39], cyan: [36, 39] };
+import picocolors from 'picocolors';
 
-export type Colours = Record<keyof typeof CODES, (text: string) => string>;
+export type Colours = ReturnType<typeof picocolors.createColors>;
 
-/** Colours on a terminal or under `FORCE_COLOR`; none elsewhere or under `NO_COLOR`. */
+/**
+ * Colours on a terminal or under `FORCE_COLOR`; none elsewhere or under `NO_COLOR`. We decide this for each stream,
+ * because picocolors looks only at standard output, and colours even a pipe under CI or on Windows.
+ */
 export function coloursFor(stream: { isTTY?: boolean }, env: NodeJS.ProcessEnv = process.env): Colours {
   const isWanted = env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : stream.isTTY && env.TERM !== 'dumb';
-  const paint = (name: keyof typeof CODES) => (text: string) =>
-    isWanted && !env.NO_COLOR ? `\x1b[${CODES[name][0]}m${text}\x1b[${CODES[name][1]}m` : text;
-  return {
-    bold: paint('bold'),
-    dim: paint('dim'),
-    red: paint('red'),
-    green: paint('green'),
-    yellow: paint('yellow'),
-    cyan: paint('cyan'),
-  };
+  return picocolors.createColors(Boolean(isWanted) && !env.NO_COLOR);
 }
 
 /** Text from a page or a file, without the control characters that a terminal would obey. */

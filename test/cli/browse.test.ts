@@ -35,3 +35,9 @@ test('show suggests the nearest reference', async () => {
   const { code, stderr } = await run('show', 'pool/craete');
   expect([code, stderr]).toEqual([2, expect.stringContaining('Did you mean "pool/create"?')]);
 });
+
+test('columns line up by the room that characters take on a terminal', async () => {
+  const steps = [fill('a', { id: '名前' }), fill('b', { id: 'other' })];
+  const { stdout } = await runCli(['show', 'w.yaml'], { cwd: tempFolder({ 'w.yaml': workflowYaml(steps) }) });
+  expect(stdout).toMatch(/名前 {3}fill.*\n.*other {2}fill/);
+});

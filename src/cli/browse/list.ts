@@ -13,7 +13,7 @@ export async function list(query: string, settings: Settings): Promise<void> {
     ref,
     error ? '(not valid: "catwalk validate" says why)' : label,
   ]);
-  for (const line of alignColumns(rows)) print(line);
+  for (const line of await alignColumns(rows)) print(line);
   if (entries.length > 0)
     return printNote(`${countOf(entries.length, 'workflow')}. "catwalk show <ref>" describes one.`);
   const words = new Set([...catalog.files.scan().keys()].flatMap((ref) => [ref, ...ref.split('/')]));

@@ -37,7 +37,7 @@ export async function show(name: string, settings: Settings): Promise<void> {
   ];
   for (const [title, rows] of sections.filter(([, rows]) => rows.length > 0)) {
     print(`\n${bold(title)}`);
-    for (const line of alignColumns(rows)) print(`  ${line}`);
+    for (const line of await alignColumns(rows)) print(`  ${line}`);
   }
 }
 

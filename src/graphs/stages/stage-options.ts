@@ -1,33 +1,29 @@
-import { isRecord } from '../../core/data-path.js';
+import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { didYouMean } from '../../core/suggest.js';
 import type { AgentStageOptions, CatalogStageOptions, RunAgentOptions, StageSettings } from './types.js';
 
-type Rule = [expected: string, accepts: (value: unknown) => boolean];
+const text = z.string().trim().min(1);
+const object = z.object({});
+const server = z.object({ command: text });
 
-const isText = (value: unknown) => typeof value === 'string' && value.trim() !== '';
-const oneOf = (...values: unknown[]): Rule => [`one of ${values.join(', ')}`, (value) => values.includes(value)];
-const isServer = (value: unknown) => isRecord(value) && isText(value.command);
-
-const RULES = new Map<string, Rule>(
+/** Each description completes '"timeout" must be …'. */
+const SCHEMAS = new Map<string, z.ZodType>(
   Object.entries({
-    prompt: ['text', isText],
-    workflow: ['a reference, a file or a workflow', (value) => isText(value) || isRecord(value)],
-    params: ['an object', isRecord],
-    workspace: ['a folder', isText],
-    model: ['text', isText],
-    agent: ['a name or an AgentStrategy', (value) => isText(value) || (isRecord(value) && 'invoke' in value)],
-    timeout: ['a number of milliseconds above 0', (value) => typeof value === 'number' && value > 0],
-    maxTurns: ['a whole number above 0', (value) => Number.isInteger(value) && Number(value) > 0],
-    access: oneOf('none', 'read', 'write'),
-    mcpServers: [
-      'servers by name, each with a command',
-      (value) => (isRecord(value) || Array.isArray(value)) && Object.values(value).every(isServer),
-    ],
-    catalog: ['a folder or a Catalog', (value) => isText(value) || (isRecord(value) && isText(value.folder))],
-    baseUrl: ['text', isText],
-    onFail: oneOf('fail', 'continue'),
-  } satisfies Record<keyof AgentStageOptions | keyof CatalogStageOptions, Rule>),
+    prompt: text.describe('text'),
+    workflow: text.or(object).describe('a reference, a file or a workflow'),
+    params: object.describe('an object'),
+    workspace: text.describe('a folder'),
+    model: text.describe('text'),
+    agent: text.or(z.object({ invoke: z.function() })).describe('a name or an AgentStrategy'),
+    timeout: z.number().positive().or(z.literal(Infinity)).describe('a number of milliseconds above 0'),
+    maxTurns: z.int().positive().describe('a whole number above 0'),
+    access: z.enum(['none', 'read', 'write']).describe('one of none, read, write'),
+    mcpServers: z.array(server).or(object.catchall(server)).describe('servers by name, each with a command'),
+    catalog: text.or(z.object({ folder: text })).describe('a folder or a Catalog'),
+    baseUrl: text.describe('text'),
+    onFail: z.enum(['fail', 'continue']).describe('one of fail, continue'),
+  } satisfies Record<keyof AgentStageOptions | keyof CatalogStageOptions, z.ZodType>),
 );
 
 /** The stage's options over the pipeline's defaults. A misspelt `access` or `workspace` must not pass unnoticed. */
@@ -37,10 +33,10 @@ export function withDefaults(name: string, given: RunAgentOptions, defaults: Sta
     .flatMap((source) => Object.entries(source ?? {}))
     .filter(([, value]) => value !== undefined);
   for (const [key, value] of entries) {
-    const [expected, accepts] = RULES.get(key) ?? [];
-    const advice = () => didYouMean(key, RULES.keys()) ?? `The options are ${[...RULES.keys()].join(', ')}.`;
-    if (accepts === undefined) throw invalid(`"${key}" is not an option. ${advice()}`);
-    if (!accepts(value)) throw invalid(`"${key}" must be ${expected}.`);
+    const schema = SCHEMAS.get(key);
+    const advice = () => didYouMean(key, SCHEMAS.keys()) ?? `The options are ${[...SCHEMAS.keys()].join(', ')}.`;
+    if (schema === undefined) throw invalid(`"${key}" is not an option. ${advice()}`);
+    if (!schema.safeParse(value).success) throw invalid(`"${key}" must be ${schema.description}.`);
   }
   const options = Object.fromEntries(entries);
   if ('prompt' in options === 'workflow' in options) throw invalid('it needs either a "prompt" or a "workflow".');
