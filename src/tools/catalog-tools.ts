@@ -5,17 +5,14 @@ import { statOf } from '../catalog/files.js';
 import { InputError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
 import type { ContextEnv } from '../runner/catalog-workflow-runner.js';
-import type { RunSettings } from '../runner/types.js';
 import { BrowserSession, type SessionOptions } from '../session/session.js';
 import { resolveBaseUrl } from '../settings/base-url.js';
+import { pickRunOptions, type RunOptions, type SessionOptionName } from '../settings/options.js';
 import type { ToolLimits } from './limits.js';
 import type { AgentTool } from './tool.js';
 import { openToolset } from './toolset.js';
 
-export interface CatalogToolsOptions
-  extends ToolLimits,
-    Pick<SessionOptions, 'headed' | 'cdp' | 'profile' | 'storageState' | 'chrome' | 'insecure'>,
-    Pick<RunSettings, 'timeoutMs' | 'screenshotDir' | 'observable' | 'observableDelayMs'> {
+export interface CatalogToolsOptions extends ToolLimits, Pick<SessionOptions, SessionOptionName>, RunOptions {
   /** Default: `CATWALK_CATALOG`, `./catalog` or `.`. With none, the `browser_*` tools still work. */
   catalog?: string | Catalog;
   /** Default: `F5XC_API_URL` or `XCSH_API_URL`. */
@@ -37,22 +34,13 @@ export type CatalogTools = AgentTool[] & {
 
 /** The tools of `catwalk mcp`, for an agent loop of your own. Throws for a bad option. */
 export function catalogTools(options: CatalogToolsOptions = {}): CatalogTools {
-  const {
-    env = process.env,
-    browser,
-    defaults,
-    timeoutMs,
-    screenshotDir,
-    observable,
-    observableDelayMs,
-    log,
-  } = options;
+  const { env = process.env, browser, defaults, log } = options;
   const baseUrl = resolveBaseUrl(options.baseUrl, env);
   const session = new BrowserSession({ ...options, baseUrl, env });
   const { tools, close } = openToolset({
     catalogFolder: folderOf(options.catalog ?? (env.CATWALK_CATALOG || undefined)),
     browser: async (signal) => browser ?? session.browser(signal),
-    pace: { timeoutMs, screenshotDir, observable, observableDelayMs, log },
+    pace: { ...pickRunOptions(options), log },
     limits: options,
     ...{ baseUrl, env, defaults },
   });

@@ -59,3 +59,12 @@ test('a signal that the command has not taken over ends it at once, with JSON', 
   const { code, json } = await done;
   expect([code, json().error.code]).toEqual([143, 'aborted']);
 });
+
+test.each([
+  [['--catalog', 'test', 'list']],
+  [['--catalog=test', 'list']],
+  [['--no-json', '--catalog', 'test', 'list']],
+])("a flag's value is not taken for the command in %j", async (args) => {
+  const cwd = tempFolder({ 'test/workflows/form/create.yaml': formWorkflow() });
+  expect(await runCli(args, { cwd })).toMatchObject({ code: 0, stdout: 'form/create  Save a name\n' });
+});

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { Catalog } from '../../catalog/catalog.js';
+import { runOptionsOf } from '../../settings/options.js';
 import { configuredLimits } from '../../tools/limits.js';
 import { INSTRUCTIONS, openToolset } from '../../tools/toolset.js';
 import { nodeFolderName } from '../engine/saved/sessions.js';
@@ -24,17 +25,16 @@ async function open(node: NodeScope): Promise<OpenSkill> {
   const limits = configuredLimits(config);
   const named =
     baseUrl === undefined ? originsIn(String(state.get('testSpec') ?? state.get('input.testSpec') ?? '')) : [];
-  const { timeout, observable, delay, screenshotDir = node.sessionPath } = settingsOf(node);
+  const { screenshotDir = node.sessionPath, ...runOptions } = runOptionsOf(settingsOf(node));
   const toolset = openToolset({
     catalogFolder: catalogOf(node)?.folder,
     browser: async (waiting) => (await browserSessionOf(node, baseUrl)).browser(waiting),
     limits: { ...limits, allowOrigins: [limits.allowOrigins ?? [], named].flat() },
     defaults: config.run?.params,
     pace: {
-      timeoutMs: timeout,
-      observableDelayMs: delay,
+      ...runOptions,
       screenshotDir: screenshotDir && join(screenshotDir, nodeFolderName(node.nodeName)),
-      ...{ observable, cwd, log },
+      ...{ cwd, log },
     },
     earlier: state.get(RECORDING_KEY),
     onRecord: (step) => signal.aborted || state.append(RECORDING_KEY, step),

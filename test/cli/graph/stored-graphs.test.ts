@@ -36,6 +36,14 @@ describe('stored graphs', () => {
     expect([existsSync(join(cwd, '.catwalk')), existsSync(join(cwd, 'ran'))]).toEqual([false, false]);
   });
 
+  it('are also uploaded, listed and downloaded by "catwalk workflow"', async () => {
+    const cwd = tempFolder({ 'g.yaml': GRAPH });
+    const workflow = (...args) => runCli(['workflow', ...args], { cwd });
+    expect((await workflow('upload', '--type', 'analysis', '--file', 'g.yaml')).code).toBe(0);
+    expect((await workflow('list')).stdout).toBe('analysis\n');
+    expect((await workflow('download', '--type', 'analysis')).stdout).toBe(GRAPH);
+  });
+
   it('exit 3 where Redis is unreachable', async () => {
     expect((await runCli(['graph', 'list', '--redis', `redis://127.0.0.1:${await freePort()}`])).code).toBe(3);
   });
