@@ -188,7 +188,8 @@ export class Expansion {
       return bind();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      if (!(error instanceof UnfitValueError)) this.planning.report({ ...location, message: error.message });
+      if (!(error instanceof UnfitValueError))
+        this.planning.report({ ...location, code: error.code, message: error.message });
       else if (!this.#frame.bindings.get(error.parameter)?.late)
         this.#frame.report(error.parameter, error.message, location);
       return undefined;

@@ -87,13 +87,13 @@ export class Frame {
     }
     binding.isReported = true;
     const about = param.description ? ` (${param.description.replace(/\s+/g, ' ').replace(/\.? ?$/, '')})` : '';
-    const state = binding.value === undefined ? 'Missing' : 'Empty';
-    this.report(name, `${state} parameter "${name}"${about}${this.#ofChild}.`, location);
+    const [state, code] = binding.value === undefined ? ['Missing', 'missing_param'] : ['Empty', 'empty_param'];
+    this.report(name, `${state} parameter "${name}"${about}${this.#ofChild}.`, location, code);
     return false;
   }
 
   /** Files a problem with a parameter, together with the ways to set it. */
-  report(name: string, message: string, location: SourceLocation): void {
+  report(name: string, message: string, location: SourceLocation, code?: string): void {
     const { caller, planning } = this;
     const ways = [];
     if (caller) ways.push(`"with" in the step "${caller.stepId}"`);
@@ -101,7 +101,7 @@ export class Frame {
       if (!caller || planning.reachesChildren(name)) ways.push(`--param ${name}=…`);
       ways.push(`the variable ${variablesOf(name).slice(0, 2).join(' or ')}`);
     }
-    planning.report({ ...location, parameter: name, message, suggestion: `Set it with ${ways.join(', or ')}.` });
+    planning.report({ ...location, code, parameter: name, message, suggestion: `Set it with ${ways.join(', or ')}.` });
   }
 
   get #ofChild(): string {

@@ -10,6 +10,8 @@ export interface Problem extends SourceLocation {
   suggestion?: string;
   /** The parameter whose value is missing, unknown or unfit. */
   parameter?: string;
+  /** For callers that tell problems apart: `missing_param`, `empty_param`, or the code of the error behind it. */
+  code?: string;
 }
 
 const MAX_LISTED = 30;

@@ -125,11 +125,12 @@ class SuiteExpansion {
       for (const warning of plan.warnings) this.#workflowWarnings.add(warning);
       return plan.secrets.values;
     } catch (error) {
-      for (const { message, suggestion } of problemsOf(error, location)) {
-        if (isSetup && deferSecrets && message.startsWith('Missing parameter')) continue;
+      for (const { code, message, suggestion } of problemsOf(error, location)) {
+        // The login belongs to the workers, whose own variables may give the value.
+        if (isSetup && deferSecrets && code === 'missing_param') continue;
         const advice = suggestion?.replace('Set it with ', 'Set it here, or with ');
         // The base URL is the same for every row, so its lack is told once.
-        if (message.includes('no base URL')) this.#report({ message });
+        if (code === 'missing_base_url') this.#report({ message });
         else this.#report({ ...location, message: `${reference}: ${message}`, suggestion: advice });
       }
       return [];

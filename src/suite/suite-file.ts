@@ -126,7 +126,7 @@ export function readSuiteFile(file: string, catalog?: Catalog): SuiteFile {
 /** What bad input says, at `place` where it has no place of its own. Any other error is thrown on. */
 export function problemsOf(error: unknown, place: SourceLocation): Problem[] {
   if (error instanceof ProblemsError) return error.problems;
-  if (error instanceof InputError) return [{ ...place, message: error.message }];
+  if (error instanceof InputError) return [{ ...place, code: error.code, message: error.message }];
   throw error;
 }
 
