@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { BRIEFLY, expectFailure, expectPass, field, select, step, usePages } from '../support/pages.js';
 
-const play = usePages();
+const play = usePages({ shareTab: true });
 
 const ZONE = "listbox[name='Zone']";
 

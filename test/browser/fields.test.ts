@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { tempFolder } from '../support/cli.js';
 import { BRIEFLY, button, click, expectFailure, expectPass, field, fill, step, usePages } from '../support/pages.js';
 
-const play = usePages();
+const play = usePages({ shareTab: true });
 
 const GO = click(button('Go'));
 const SHOW_MODEL = '<button onclick="did(JSON.stringify(model))">Go</button>';

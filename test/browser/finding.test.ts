@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { BRIEFLY, button, click, expectFailure, expectPass, field, fill, step, usePages } from '../support/pages.js';
 
-const play = usePages();
+const play = usePages({ shareTab: true });
 
 const table = (head, rows) =>
   `<table>${head ? `<tr>${head.map((name) => `<th>${name}</th>`).join('')}</tr>` : ''}${rows

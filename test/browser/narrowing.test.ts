@@ -1,17 +1,16 @@
 import { describe, it } from 'vitest';
 import { BRIEFLY, button, click, expectFailure, expectPass, fill, step, usePages } from '../support/pages.js';
 
-const play = usePages();
+const play = usePages({ shareTab: true });
 
 const add = (id) => `<button onclick="did('${id}')">Add</button>`;
 const PANEL = 'role="dialog" style="position:fixed;inset:0 0 0 50%;background:#fff"';
-const SOON = { options: { timeoutMs: 4000 } };
 
 describe('an index', () => {
   it('counts within the context', async () => {
     const page = `<h3>Tags</h3>${add('tag')}<h3>Hosts</h3>${add('first')}${add('second')}`;
     const steps = [click(`${button('Add')} >> nth=1`, { context: 'Hosts section' })];
-    expectPass(await play(page, steps, SOON), ['second']);
+    expectPass(await play(page, steps), ['second']);
   });
 
   it('counts within the top layer', async () => {
@@ -28,12 +27,12 @@ describe('an index', () => {
 describe('the footer', () => {
   it('is not the page that has one', async () => {
     const page = `<div class="page has-footer">${add('top')}<footer>${add('footer')}</footer></div>`;
-    expectPass(await play(page, [click(button('Add'), { context: 'footer' })], SOON), ['footer']);
+    expectPass(await play(page, [click(button('Add'), { context: 'footer' })]), ['footer']);
   });
 
   it("may be a dialog's row of actions", async () => {
     const page = `<div ${PANEL}>${add('top')}<div class="DialogActions-root">${add('footer')}</div></div>`;
-    expectPass(await play(page, [click(button('Add'), { context: 'footer' })], SOON), ['footer']);
+    expectPass(await play(page, [click(button('Add'), { context: 'footer' })]), ['footer']);
   });
 });
 
@@ -53,5 +52,5 @@ it('does not take a button of a dialog that has faded out as proof', async () =>
 it('finds an expected name that a badge follows', async () => {
   const page = '<h1><span>web</span><span style="margin-left:8px">active</span></h1>';
   const steps = [step('assert', 'h1', { expected_text: '{name}' })];
-  expectPass(await play(page, steps, { params: { name: 'web' }, ...SOON }), []);
+  expectPass(await play(page, steps, { params: { name: 'web' } }), []);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { BRIEFLY, button, click, expectFailure, expectPass, step, usePages } from '../support/pages.js';
 
-const play = usePages();
+const play = usePages({ shareTab: true });
 
 describe('a panel whose header shows a status beside its name', () => {
   const HEADERS = {

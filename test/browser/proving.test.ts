@@ -5,7 +5,6 @@ const play = usePages();
 
 const saving = (script) => `<button onclick="(async () => { ${script} })()">Go</button>`;
 const GO = click(button('Go'));
-const SOON = { timeoutMs: 4000 };
 
 describe('a form whose values are still coming', () => {
   const form = (
@@ -49,7 +48,7 @@ describe('a frame', () => {
       '/form': '<input type="file" hidden onchange="did(this.files[0].name)">',
     };
     const steps = [step('upload', 'input', { value: `${process.cwd()}/package.json` })];
-    expectPass(await play(pages, steps, { options: SOON }), ['package.json']);
+    expectPass(await play(pages, steps), ['package.json']);
   });
 });
 
@@ -107,7 +106,6 @@ it('clicks away a banner that keeps the list page from showing', async () => {
   const run = await play(page, [], {
     postconditions: ['list_page_visible'],
     profile: { dismiss: [button('Got it')] },
-    options: SOON,
   });
   expectPass(run, []);
 });

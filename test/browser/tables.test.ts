@@ -1,7 +1,7 @@
 import { describe, it } from 'vitest';
 import { BRIEFLY, button, click, expectFailure, expectPass, field, fill, usePages } from '../support/pages.js';
 
-const play = usePages();
+const play = usePages({ shareTab: true });
 
 const drop = (name) => `<button onclick="did('${name}')">Drop</button>`;
 const dropRow = (name, rest) => click(`row:has-text('${name}') >> ${button('Drop')}`, rest);

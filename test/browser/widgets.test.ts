@@ -13,7 +13,7 @@ import {
 } from '../support/pages.js';
 
 /** The markup that widget libraries make. */
-const play = usePages();
+const play = usePages({ shareTab: true });
 
 const ZONE = "listbox[name='Zone']";
 const CLIPPED =
@@ -80,7 +80,7 @@ it('opens a dropdown with the role listbox in a form that has just come', async 
   const page = `<button onclick="sheet.innerHTML = fields.innerHTML">Add</button><div id="sheet"></div>
     <template id="fields"><div id="box" role="listbox" aria-label="Zone" onclick="menu.hidden = false">Choose</div></template>
     <div id="menu" hidden onclick="did(box.textContent = 'east'); menu.hidden = true"><div role="option">east</div></div>`;
-  expectPass(await play(page, [click(button('Add')), select(ZONE, 'east', { wait_timeout_ms: 4000 })]), ['east']);
+  expectPass(await play(page, [click(button('Add')), select(ZONE, 'east')]), ['east']);
 });
 
 describe('a native dropdown', () => {
@@ -89,12 +89,12 @@ describe('a native dropdown', () => {
   it('is reached through the widget that hides it', async () => {
     const page = `<label for="zone">Zone</label><select id="zone" aria-hidden="true" tabindex="-1" style="${CLIPPED}" ${options}
       <span><span role="combobox" tabindex="0">east</span></span>`;
-    expectPass(await play(page, [select(ZONE, 'west', { wait_timeout_ms: 4000 })]), ['west']);
+    expectPass(await play(page, [select(ZONE, 'west')]), ['west']);
   });
 
   it('is reached through its wrapper', async () => {
     const page = `<span id="zone"><select ${options}</span>`;
-    expectPass(await play(page, [select('#zone', 'west', { wait_timeout_ms: 4000 })]), ['west']);
+    expectPass(await play(page, [select('#zone', 'west')]), ['west']);
   });
 });
 
@@ -103,19 +103,19 @@ it('passes over the hidden inputs that widgets keep for their forms', async () =
   const page = `<fieldset><legend>Site</legend><div role="combobox">east</div><input ${shim} onchange="did('shim')"><p><input onchange="did('name')"></fieldset>
     <p id="terms"><button role="checkbox" aria-checked="false" onclick="did(this.ariaChecked = 'true')">x</button><input type="checkbox" ${shim}></p>`;
   const steps = [fill('textbox', 'a', { context: 'Site section' }), step('check', '#terms')];
-  expectPass(await play(page, steps, { options: { timeoutMs: 4000 } }), ['name', 'true']);
+  expectPass(await play(page, steps), ['name', 'true']);
 });
 
 it('names a dropdown by its label where its accessible name also has its value', async () => {
   const page = `<span id="caption">Zone</span><div id="box" role="combobox" aria-labelledby="caption shown" onclick="did('box')"><span id="shown">east</span></div>`;
-  expectPass(await play(page, [click(ZONE, { wait_timeout_ms: 4000 })]), ['box']);
+  expectPass(await play(page, [click(ZONE)]), ['box']);
 });
 
 it("names a web component's input by the label of its host", async () => {
   const page = `<label for="host">Name</label><x-field id="host"></x-field><script>customElements.define('x-field', class extends HTMLElement {
     static formAssociated = true;
     connectedCallback() { this.attachShadow({ mode: 'open' }).innerHTML = '<input onchange="did(this.value)">' } })</script>`;
-  expectPass(await play(page, [fill(field('Name'), 'web', { wait_timeout_ms: 4000 })]), ['web']);
+  expectPass(await play(page, [fill(field('Name'), 'web')]), ['web']);
 });
 
 it.each([
@@ -124,12 +124,12 @@ it.each([
 ])('reads a button without %s', async (_what, content) => {
   const page = `<button onclick="did('add')">${content}</button><button>Add all</button>`;
   const steps = [click(button('Add')), click("text('Add')")];
-  expectPass(await play(page, steps, { options: { timeoutMs: 4000 } }), ['add', 'add']);
+  expectPass(await play(page, steps), ['add', 'add']);
 });
 
 it('goes on with a list whose input loses its placeholder to the first chip', async () => {
   const page = `<input placeholder="Hosts" onkeydown="if (event.key === 'Enter') { did(this.value); this.value = this.placeholder = '' }">`;
-  const steps = [step('fill-list', field('Hosts'), { values: ['a', 'b'], wait_timeout_ms: 4000 })];
+  const steps = [step('fill-list', field('Hosts'), { values: ['a', 'b'] })];
   expectPass(await play(page, steps), ['a', 'b']);
 });
 
@@ -139,7 +139,7 @@ it.each([
 ])('gives each checkbox the loose label %s it', async (_side, choice) => {
   const steps = [step('check', "checkbox[name='Logs']"), step('check', "text('Traces')")];
   const page = `<div>${['Alerts', 'Logs', 'Traces'].map(choice).join('')}</div>`;
-  expectPass(await play(page, steps, { options: { timeoutMs: 4000 } }), ['Logs', 'Traces']);
+  expectPass(await play(page, steps), ['Logs', 'Traces']);
 });
 
 it('sends a key with no selector to the field that was just filled', async () => {

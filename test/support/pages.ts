@@ -58,9 +58,17 @@ export function workflowOf(steps, rest = {}) {
   return { ...HEAD, steps: [{ id: 'open', action: 'navigate', url: '/' }, ...numbered], ...rest };
 }
 
-/** One Chrome for a test file. Gives the function that runs steps on pages in it. */
-export function usePages() {
+/** Far more than a page needs, also on a busy machine. */
+const AMPLE_MS = 20_000;
+
+/**
+ * One Chrome for a test file. Gives the function that runs steps on pages in it, each time in a new browser context.
+ * `shareTab` runs them all in one tab, which takes a third of the work. It suits pages that keep no cookies, open no
+ * tabs and ignore where the last run left the pointer.
+ */
+export function usePages({ shareTab = false } = {}) {
   let browser: CdpBrowserTool;
+  let cleanTab: CdpBrowserTool | undefined;
   beforeAll(async () => {
     browser = await CdpBrowserTool.launch();
   });
@@ -77,20 +85,23 @@ export function usePages() {
     const declared = Object.fromEntries(
       Object.keys(params ?? {}).map((name) => [name, { type: Array.isArray(params[name]) ? 'string[]' : 'string' }]),
     );
-    const tab = await browser.newContext();
-    onTestFinished(() => tab.close());
+    const tab = cleanTab ?? (await browser.newContext());
+    cleanTab = undefined;
+    onTestFinished(() => (tab === cleanTab ? undefined : tab.close()));
     const settings = {
       baseUrl: site.url,
       params,
       catalog: await Catalog.open(folder),
       screenshotDir: folder,
-      timeoutMs: 20_000,
+      timeoutMs: AMPLE_MS,
       ...options,
     };
-    const result = await new CatalogWorkflowRunner(tab, {}).run(
-      workflowOf(steps, { params: declared, ...rest }),
-      settings,
-    );
+    const workflow = workflowOf(steps, { params: declared, ...rest });
+    // A test's short timeout is meant for its own steps. It must not cut the first page load short.
+    workflow.steps[0].wait_timeout_ms = AMPLE_MS;
+    const result = await new CatalogWorkflowRunner(tab, {}).run(workflow, settings);
+    // A run that failed may have left its page in the middle of something.
+    if (shareTab && result.status === 'pass') cleanTab = tab;
     return { ...result, done: site.done };
   };
 }
