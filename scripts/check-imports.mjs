@@ -10,7 +10,7 @@ const ROWS = [
   ['settings', 'selectors'],
   ['workflow', 'injected', 'graphs/agents'],
   ['browser', 'catalog', 'graphs/engine'],
-  ['actions', 'session'],
+  ['session'],
   ['runner'],
   ['report', 'tools', 'graphs/nodes'],
   ['suite', 'mcp'],

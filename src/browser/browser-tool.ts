@@ -1,4 +1,4 @@
-import type { InternalRequest, InternalResult, StepExtras } from './requests.js';
+import type { InternalAnswers, InternalRequest, StepExtras } from './requests.js';
 
 interface Timed extends StepExtras {
   /** How long to wait for the page or the target. Default 10,000. */
@@ -25,7 +25,7 @@ export type PromisedRequest =
 /** Beyond the promised actions it is internal and may change: pass it on, or reject with `unsupported_action`. */
 export type BrowserRequest = PromisedRequest | InternalRequest;
 
-export interface BrowserResult extends InternalResult {
+export interface BrowserResult {
   /** Of `get_text`. */
   text?: string;
   /** Of `screenshot`: where the PNG was written. */
@@ -34,9 +34,22 @@ export interface BrowserResult extends InternalResult {
   data?: string;
   /** Of `goto`: where the page ended up. */
   url?: string;
+  warnings?: string[];
 }
 
 /** All that the runner knows of a browser. */
 export interface BrowserTool {
   execute(request: BrowserRequest, signal?: AbortSignal): Promise<BrowserResult>;
+}
+
+export type AnswerTo<Action extends BrowserRequest['action']> = BrowserResult &
+  (Action extends keyof InternalAnswers ? InternalAnswers[Action] : unknown);
+
+/** `execute`, with the answer typed by the action. For a tool that knows the internal actions. */
+export function request<Request extends BrowserRequest>(
+  tool: BrowserTool,
+  asked: Request,
+  signal?: AbortSignal,
+): Promise<AnswerTo<Request['action']>> {
+  return tool.execute(asked, signal) as Promise<AnswerTo<Request['action']>>;
 }

@@ -5,6 +5,7 @@ import type { ConnectOptions, LaunchOptions } from './cdp/launch-options.js';
 import { dispatch } from './dispatch.js';
 import { Driver } from './page/driver.js';
 import type { StorageState } from './page/storage-state.js';
+import type { Limits } from './proof/limits.js';
 
 const CLOSE_TIMEOUT_MS = 3000;
 const TAB_READY_MS = 30_000;
@@ -14,6 +15,7 @@ interface Opening {
   ownContext: boolean;
   tab?: AttachedTab;
   storageState?: StorageState;
+  limits?: Limits;
 }
 
 /** Drives one tab of a real Chrome, and the tabs that it opens, over the DevTools protocol. */
@@ -63,8 +65,11 @@ export class CdpBrowserTool implements BrowserTool {
     }
   }
 
-  static async #open(chrome: Chrome, { ownsChrome, ownContext, tab, storageState }: Opening): Promise<CdpBrowserTool> {
-    const driver = new Driver(chrome, ownContext ? await chrome.newContext() : undefined);
+  static async #open(
+    chrome: Chrome,
+    { ownsChrome, ownContext, tab, storageState, limits }: Opening,
+  ): Promise<CdpBrowserTool> {
+    const driver = new Driver(chrome, ownContext ? await chrome.newContext() : undefined, limits);
     const tool = new CdpBrowserTool(driver, ownsChrome);
     try {
       if (storageState) await driver.seed.apply(driver, storageState);
@@ -82,8 +87,8 @@ export class CdpBrowserTool implements BrowserTool {
   }
 
   /** @internal Another tool in the same Chrome, with cookies and storage of its own. */
-  newContext({ storageState }: { storageState?: StorageState } = {}): Promise<CdpBrowserTool> {
-    return CdpBrowserTool.#open(this.#driver.chrome, { ownsChrome: false, ownContext: true, storageState });
+  newContext(options: Pick<Opening, 'storageState' | 'limits'> = {}): Promise<CdpBrowserTool> {
+    return CdpBrowserTool.#open(this.#driver.chrome, { ownsChrome: false, ownContext: true, ...options });
   }
 
   /** @internal False once the browser or the tab is gone, crashed or frozen. */

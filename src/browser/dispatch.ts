@@ -3,7 +3,7 @@ import { codeOf, InputError, ToolError } from '../core/errors.js';
 import { parseSelector } from '../selectors/parse.js';
 import { parseScope } from '../selectors/scope.js';
 import type { Target } from '../workflow/bound-step.js';
-import type { BrowserRequest, BrowserResult } from './browser-tool.js';
+import type { AnswerTo, BrowserRequest, BrowserResult } from './browser-tool.js';
 import { checkListPage, checkLogin, checkRow, endRun, finishInputs, finishStep, pause } from './commands/checks.js';
 import { select, selectLabel } from './commands/choosing.js';
 import { click, hover, scroll, setChecked } from './commands/clicking.js';
@@ -71,10 +71,12 @@ const COMMANDS = {
   restrict_origins: ({ origins }, driver) => driver.origins.restrict(origins),
 } satisfies { [Name in Action]?: Handler<Name> };
 
+const YES = { answer: 'yes' } as const;
+
 type Question = Exclude<Action, keyof typeof COMMANDS>;
 
 const QUESTIONS: {
-  [Name in Question]: (...args: Parameters<Handler<Name>>) => Promise<BrowserResult> | BrowserResult;
+  [Name in Question]: (...args: Parameters<Handler<Name>>) => Promise<AnswerTo<Name>> | AnswerTo<Name>;
 } = {
   goto: ({ url }, driver, deadline) => goto(driver, textOf(url, 'url'), deadline).then(() => ({ url: driver.tab.url })),
   get_text: async (request, driver, deadline) => ({ text: await getText(driver, aim(request, driver), deadline) }),
@@ -86,16 +88,18 @@ const QUESTIONS: {
   },
   end_run: async (_request, driver, deadline) => ({ evidence: await endRun(driver, deadline) }),
   check_row: async ({ row, present }, driver, deadline) => ({
-    verified: await checkRow(driver, row, present, deadline),
+    finding: await checkRow(driver, row, present, deadline),
   }),
-  check_list_page: (_request, driver, deadline) => checkListPage(driver, deadline).then(() => ({ verified: true })),
-  check_login: (_request, driver, deadline) => checkLogin(driver, deadline).then(() => ({ verified: true })),
+  check_list_page: (_request, driver, deadline) => checkListPage(driver, deadline).then(() => ({ finding: YES })),
+  check_login: (_request, driver, deadline) => checkLogin(driver, deadline).then(() => ({ finding: YES })),
   diagnose: async ({ code }, driver, deadline) => ({
     diagnosis: diagnose(driver, await offerNearby(driver, code, deadline)),
   }),
   inspect: async ({ most }, driver, deadline) => ({ inspection: await inspect(driver, most, deadline) }),
   try_target: async ({ target }, driver, deadline) => ({ trial: await tryTarget(driver, target, deadline) }),
-  storage_state: async (_request, driver, deadline) => ({ storageState: await readStorage(driver, deadline) }),
+  storage_state: async (_request, driver, deadline) => ({
+    storageState: await readStorage(driver, driver.seed, deadline),
+  }),
   login_state: async ({ profile, baseUrl }, driver, deadline) => ({
     loginState: await loginState(driver, profile, baseUrl, deadline),
   }),
@@ -103,7 +107,7 @@ const QUESTIONS: {
 
 const HANDLERS = { ...COMMANDS, ...QUESTIONS };
 
-/** These keep the books, and so work on a dead browser and after an abort. */
+/** These only note or report what is known already, so they work on a dead browser and after an abort. */
 const BOOKKEEPING = new Set<Action>(['begin_run', 'begin_step', 'end_run', 'diagnose', 'screencast']);
 
 export async function dispatch(driver: Driver, request: BrowserRequest, signal?: AbortSignal): Promise<BrowserResult> {

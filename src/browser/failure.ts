@@ -1,7 +1,14 @@
 import type { ErrorCode } from '../core/error-codes.js';
 import { SurroundingsError, ToolError } from '../core/errors.js';
 
+/** What a step was doing: finding its target and acting, waiting for its `wait_for`, or waiting for a write's answer. */
+export type Phase = 'action' | 'wait_for' | 'write';
+
 export interface FailureFacts {
+  /** Default: `action`. */
+  phase?: Phase;
+  /** What the page has in place of the one thing that was asked for: several matches, or a dropdown's options. */
+  candidates?: string[];
   expected?: string;
   found: string;
   hint?: string;

@@ -68,7 +68,7 @@ export interface LoginState {
 }
 
 export interface Diagnosis {
-  pageUrl: string;
+  pageUrl?: string;
   consoleErrors: string[];
   /** Controls near the last target, each ready to paste into a step. */
   nearby: string[];
@@ -88,7 +88,7 @@ export type InternalRequest =
   | ({ action: 'settle' } & Timed)
   /** Lets the time pass, but rejects as soon as the browser or the tab is lost. */
   | { action: 'pause'; durationMs: number }
-  /** Gives `evidence`, and never rejects: it works on a dead browser too. */
+  /** Never rejects: it works on a dead browser too. */
   | ({ action: 'end_run' } & Timed)
   | ({ action: 'add_item'; value: string; again: boolean } & Aimed)
   | ({ action: 'select'; value: string } & Aimed)
@@ -98,35 +98,37 @@ export type InternalRequest =
   | ({ action: 'scroll' } & Aimed)
   | ({ action: 'upload'; files: string[] } & Aimed)
   | ({ action: 'expect'; hidden: boolean; text?: ExpectedText; value?: string } & Aimed)
-  /** These three give `verified`, or reject. */
   | ({ action: 'check_row'; row: LiteralText; present: boolean } & Timed)
   | ({ action: 'check_list_page' } & Timed)
   | ({ action: 'check_login' } & Timed)
-  /** Gives `diagnosis`, for a failure with this code. */
+  /** Gathers what the page can tell of a failure with this code. */
   | { action: 'diagnose'; code?: string }
-  /** Gives `inspection`, once the page has settled. */
+  /** Lists the page's controls, once it has settled. */
   | { action: 'inspect'; most?: number; timeoutMs?: number }
-  /** Gives `trial`. */
   | ({ action: 'try_target' } & Aimed)
-  /** Gives `storageState`: all cookies, and the local storage of the open pages. */
+  /** Reads all cookies, and the local storage of the open pages. */
   | { action: 'storage_state' }
-  /** Gives `loginState`, once the page has settled or the time is up. */
+  /** Looks for a login form, once the page has settled or the time is up. */
   | ({ action: 'login_state'; profile: SiteProfile; baseUrl: string } & Timed)
   /** Sends the current tab's frames to `onFrame`, whenever it repaints. Without `onFrame` it stops. */
   | { action: 'screencast'; onFrame?: (frame: ScreencastFrame) => void }
   /** From now on, top-level navigation to any other origin is refused, in new tabs too. No `origins` lifts that. */
   | { action: 'restrict_origins'; origins?: string[] };
 
-export interface InternalResult {
-  /** Of `begin_run`: this tool knows the internal actions. */
-  watching?: boolean;
-  warnings?: string[];
-  /** False where the page gave no evidence either way. */
-  verified?: boolean;
-  evidence?: RunEvidence;
-  diagnosis?: Diagnosis;
-  inspection?: Inspection;
-  trial?: Trial;
-  storageState?: StorageState;
-  loginState?: LoginState;
+/** What the page gave for or against a condition. A condition that is refuted rejects, with the page's facts. */
+export type Finding = { answer: 'yes' } | { answer: 'unknown'; why: string };
+
+/** What each internal request answers. One that is not listed answers with nothing but warnings. */
+export interface InternalAnswers {
+  /** Only a tool that knows the internal actions says `watching`. */
+  begin_run: { watching: boolean };
+  end_run: { evidence: RunEvidence };
+  check_row: { finding: Finding };
+  check_list_page: { finding: Finding };
+  check_login: { finding: Finding };
+  diagnose: { diagnosis: Diagnosis };
+  inspect: { inspection: Inspection };
+  try_target: { trial: Trial };
+  storage_state: { storageState: StorageState };
+  login_state: { loginState: LoginState };
 }

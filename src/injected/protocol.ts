@@ -65,6 +65,7 @@ export interface Wait {
 export interface Problem {
   code: ErrorCode;
   found: string;
+  candidates?: string[];
   hint?: string;
   /** The earlier step that is at fault. */
   stepId?: string;

@@ -1,47 +1,40 @@
-import type { BrowserRequest, BrowserResult, BrowserTool } from '../browser/browser-tool.js';
+import { BasicToolAdapter, beginRun } from '../browser/basic-tool.js';
+import { type AnswerTo, type BrowserRequest, type BrowserTool, request } from '../browser/browser-tool.js';
 import type { RunEvidence, RunSetup } from '../browser/requests.js';
 import { abortedError, untilAborted } from '../core/deadline.js';
-import { codeOf } from '../core/errors.js';
 
-const HARMLESS = new Set(['goto', 'wait_for_selector', 'get_text', 'screenshot']);
-
-/** One run's use of a browser tool, which may be ours or a user's own with only the promised actions. */
+/** One run's use of a browser tool: every request carries the run's abort signal, and warnings are passed on. */
 export class BrowserLink {
-  isBasic = false;
-  #hadInput = false;
+  #tool: BrowserTool;
 
   constructor(
-    private readonly tool: BrowserTool,
+    private readonly given: BrowserTool,
     private readonly signal: AbortSignal | undefined,
     private readonly warn: (message: string) => void,
-  ) {}
+  ) {
+    // Until the tool has said that it knows the internal actions, none is sent to it.
+    this.#tool = new BasicToolAdapter(given);
+  }
 
   async begin(setup: RunSetup): Promise<void> {
-    try {
-      this.isBasic = (await this.tool.execute({ action: 'begin_run', ...setup }, this.signal))?.watching !== true;
-    } catch (error) {
-      this.isBasic = true;
-      if (codeOf(error) !== 'unsupported_action') throw error;
-    }
+    this.#tool = await beginRun(this.given, setup, this.signal);
   }
 
-  async send(request: BrowserRequest): Promise<BrowserResult> {
+  /** Whether the tool watches the page and the network between requests. */
+  get isWatching(): boolean {
+    return this.#tool === this.given;
+  }
+
+  async send<Request extends BrowserRequest>(asked: Request): Promise<AnswerTo<Request['action']>> {
     if (this.signal?.aborted) throw abortedError();
-    this.#hadInput ||= this.isBasic && !HARMLESS.has(request.action);
-    // A user's tool may pay the signal no heed.
-    const result = await untilAborted(Promise.resolve(this.tool.execute(request, this.signal)), this.signal);
-    for (const warning of result?.warnings ?? []) this.warn(warning);
-    return result ?? {};
-  }
-
-  /** For the internal actions that a basic tool does without. */
-  sendIfKnown(request: BrowserRequest): Promise<BrowserResult> {
-    return this.isBasic ? Promise.resolve({}) : this.send(request);
+    // A user's tool may ignore the signal.
+    const answer = await untilAborted(request(this.#tool, asked, this.signal), this.signal);
+    for (const warning of answer.warnings ?? []) this.warn(warning);
+    return answer;
   }
 
   async end(timeoutMs: number): Promise<RunEvidence> {
-    if (this.isBasic) return { sideEffects: this.#hadInput ? 'possible' : 'none', writes: [] };
-    const result = await this.tool.execute({ action: 'end_run', timeoutMs }, this.signal).catch(() => undefined);
-    return result?.evidence ?? { sideEffects: 'possible', writes: [] };
+    const answer = await request(this.#tool, { action: 'end_run', timeoutMs }, this.signal).catch(() => undefined);
+    return answer?.evidence ?? { sideEffects: 'possible', writes: [] };
   }
 }

@@ -29,14 +29,13 @@ export class Postconditions {
   async check(condition: PlannedCondition, timeoutMs: number): Promise<boolean> {
     const { browser } = this;
     const { name } = condition;
-    if (browser.isBasic) return false;
-    if (name === LOGGED_IN) return (await browser.send({ action: 'check_login', timeoutMs })).verified === true;
+    if (name === LOGGED_IN) return (await browser.send({ action: 'check_login', timeoutMs })).finding.answer === 'yes';
     if (LIST_IS_SHOWN.has(name))
-      return (await browser.send({ action: 'check_list_page', timeoutMs })).verified === true;
+      return (await browser.send({ action: 'check_list_page', timeoutMs })).finding.answer === 'yes';
     const present = name === 'resource_name_in_list';
     const row = present || ROW_IS_GONE.has(name) ? condition.subject(this.extracted) : undefined;
     if (!row) return false;
-    const { verified = false } = await browser.send({ action: 'check_row', row, present, timeoutMs });
+    const verified = (await browser.send({ action: 'check_row', row, present, timeoutMs })).finding.answer === 'yes';
     if (present) this.#provedGone.delete(row.value);
     else if (verified) this.#provedGone.add(row.value);
     return verified || this.#provedGone.has(row.value);

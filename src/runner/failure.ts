@@ -30,7 +30,7 @@ export async function recordFailure(
   const location = (isCondition ? condition : (failedStep?.step ?? plan)).location;
 
   // Neither is there to be had from a browser that is gone, or after an abort.
-  const { diagnosis } = await browser.sendIfKnown({ action: 'diagnose', code }).catch(() => ({ diagnosis: undefined }));
+  const { diagnosis } = await browser.send({ action: 'diagnose', code }).catch(() => ({ diagnosis: undefined }));
   const screenshotPath = await screenshots.take(failedStep, undefined, SCREENSHOT_MS).catch(() => undefined);
 
   const step = failedStep && `step "${failedStep.step.id}" (${failedStep.step.definition.action})`;
@@ -42,11 +42,13 @@ export async function recordFailure(
       .join(': '),
     ...(nearby.length > 0 ? ['the nearest controls:', ...nearby.map((line) => `  ${line}`)] : []),
   ].join('\n');
-  const { expected, found, hint } = facts ?? {};
+  const { phase = 'action', candidates, expected, found, hint } = facts ?? {};
   const detail: FailureDetail = {
     code,
     location,
     stepId: failedStep?.step.id,
+    phase,
+    candidates,
     expected,
     found,
     hint,

@@ -1,12 +1,10 @@
-import type { ActionContext } from '../actions/action.js';
-import { perform } from '../actions/perform.js';
 import type { BrowserRequest, BrowserTool } from '../browser/browser-tool.js';
 import { PageFailure } from '../browser/failure.js';
 import { DEFAULT_TIMEOUT_MS } from '../browser/requests.js';
 import type { PlannedCondition, PlannedStep, PlannedWorkflow, RunPlan } from '../catalog/plan-types.js';
 import { abortedError, pause, untilAborted } from '../core/deadline.js';
 import { codeOf, messageOf } from '../core/errors.js';
-import type { Selector } from '../selectors/types.js';
+import { type ActionContext, perform } from './actions.js';
 import { BrowserLink } from './browser-link.js';
 import { captionFor, secretTargetsOf } from './captions.js';
 import { LOGGED_IN, Postconditions } from './conditions.js';
@@ -82,13 +80,14 @@ class Run {
     try {
       for (const step of steps) await this.#runStep(step, { depth, loginStops: loginStops || login !== undefined });
       const timeoutMs = Math.max(this.#timeoutMs, steps.at(-1)?.timeoutMs ?? 0);
-      await this.#browser.sendIfKnown({ action: 'settle', timeoutMs });
+      await this.#browser.send({ action: 'settle', timeoutMs });
       for (const condition of postconditions) await this.#check(condition);
     } catch (error) {
       if (login && codeOf(error) === 'login_required') this.#results.judge(login, 'failed');
       throw error;
     }
-    if (login && !this.#browser.isBasic) this.#results.judge(login, 'verified');
+    // The login form stops every step of such a workflow, so on a tool that watches for it, none was shown.
+    if (login && this.#browser.isWatching) this.#results.judge(login, 'verified');
   }
 
   async #check(condition: PlannedCondition): Promise<void> {
@@ -141,32 +140,19 @@ class Run {
       watchedRows,
       secrets: this.plan.secrets.values,
     };
-    await this.#browser.sendIfKnown({ action: 'begin_step', ...setup });
+    await this.#browser.send({ action: 'begin_step', ...setup });
     const { observable, observableDelayMs = DEFAULT_DELAY_MS } = this.options;
-    if (observable && !step.child) await this.#browser.sendIfKnown(captionFor(entry.info, observableDelayMs));
+    if (observable && !step.child) await this.#browser.send(captionFor(entry.info, observableDelayMs));
     await perform(bound, this.#contextFor(entry, timeoutMs));
-    await this.#finish(bound.waitFor, timeoutMs);
+    await this.#browser.send({ action: 'finish_step', timeoutMs });
   }
 
   #contextFor(entry: Entry, timeoutMs: number): ActionContext {
     return {
       browser: (request) => this.#browser.send({ ...request, timeoutMs } as BrowserRequest),
-      isBasic: this.#browser.isBasic,
-      signal: this.options.signal,
-      screenshot: async (name) => void (await this.#screenshots.take(entry, name)),
+      screenshot: (name) => this.#screenshots.take(entry, name),
       store: (name, value) => this.#results.store(name, value),
     };
-  }
-
-  async #finish(waitFor: Selector | undefined, timeoutMs: number): Promise<void> {
-    if (!this.#browser.isBasic) await this.#browser.send({ action: 'finish_step', timeoutMs });
-    else if (waitFor)
-      await this.#browser.send({
-        action: 'wait_for_selector',
-        selector: waitFor.source,
-        target: { selector: waitFor },
-        timeoutMs,
-      });
   }
 
   /** A picture that cannot be taken does not undo a step that passed. */

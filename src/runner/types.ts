@@ -1,3 +1,4 @@
+import type { Phase } from '../browser/failure.js';
 import type { WriteRecord } from '../browser/requests.js';
 import type { SourceLocation } from '../core/location.js';
 import type { Log } from '../core/log.js';
@@ -86,6 +87,8 @@ export interface FailureDetail {
   code: string;
   location: SourceLocation;
   stepId?: string;
+  phase?: Phase;
+  candidates?: string[];
   expected?: string;
   found?: string;
   hint?: string;

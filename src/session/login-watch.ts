@@ -1,4 +1,4 @@
-import type { BrowserTool } from '../browser/browser-tool.js';
+import { type BrowserTool, request as send } from '../browser/browser-tool.js';
 import type { StorageState } from '../browser/page/storage-state.js';
 import { Deadline, pause } from '../core/deadline.js';
 import { SurroundingsError } from '../core/errors.js';
@@ -113,14 +113,14 @@ class LoginView {
     const { baseUrl, signal } = this.request;
     const profile = { ...this.request.profile, login: [...this.request.profile.login, SECRET_FIELD] };
     const request = { action: 'login_state', profile, baseUrl, timeoutMs: LOOK_TIMEOUT_MS } as const;
-    const { loginState } = await this.browser.execute(request, signal);
-    const origin = loginState && /^https?:/.test(loginState.url) ? new URL(loginState.url).origin : undefined;
+    const { loginState } = await send(this.browser, request, signal);
+    const origin = /^https?:/.test(loginState.url) ? new URL(loginState.url).origin : undefined;
     const isHome = origin === new URL(baseUrl).origin;
-    const isLoginShown = loginState?.loginShown === true;
+    const isLoginShown = loginState.loginShown;
     if (origin !== undefined) this.origins.add(origin);
     this.wasAsked ||= isLoginShown || (origin !== undefined && !isHome);
     this.wasAskedOnConsole ||= isLoginShown && isHome;
-    this.#isSettled = loginState?.settled === true;
+    this.#isSettled = loginState.settled;
     this.#arrivedAt = isHome && !isLoginShown ? (this.#arrivedAt ?? performance.now()) : undefined;
   }
 }

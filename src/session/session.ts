@@ -1,4 +1,4 @@
-import type { BrowserTool } from '../browser/browser-tool.js';
+import { type BrowserTool, request } from '../browser/browser-tool.js';
 import { CdpBrowserTool } from '../browser/cdp-browser-tool.js';
 import type { StorageState } from '../browser/page/storage-state.js';
 import { untilAborted } from '../core/deadline.js';
@@ -108,6 +108,5 @@ export class BrowserSession {
 }
 
 export async function storageStateOf(browser: BrowserTool, signal?: AbortSignal): Promise<StorageState> {
-  const { storageState } = await browser.execute({ action: 'storage_state' }, signal);
-  return storageState ?? { cookies: [], origins: [] };
+  return (await request(browser, { action: 'storage_state' }, signal)).storageState;
 }

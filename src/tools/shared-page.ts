@@ -1,4 +1,4 @@
-import type { BrowserTool } from '../browser/browser-tool.js';
+import { type AnswerTo, type BrowserRequest, type BrowserTool, request } from '../browser/browser-tool.js';
 import type { RunPlan } from '../catalog/plan-types.js';
 import { abortedError, untilAborted } from '../core/deadline.js';
 import { codeOf } from '../core/errors.js';
@@ -40,7 +40,7 @@ export interface Turn {
   isRestarted: boolean;
   play(plan: RunPlan): Promise<Played>;
   /** For looking at the page outside a run, with the secrets hidden. */
-  look: BrowserTool['execute'];
+  look<Request extends BrowserRequest>(asked: Request): Promise<AnswerTo<Request['action']>>;
 }
 
 /** The one page that all the tools work on. Calls take turns, in the order in which they came. */
@@ -80,9 +80,9 @@ export class SharedPage {
     return {
       isRestarted: earlier !== undefined && earlier !== browser,
       play: (plan) => this.#play(browser, plan, context),
-      async look(request) {
+      async look(asked) {
         await browser.execute({ action: 'begin_run', profile, baseUrl, secrets: secrets.values }, signal);
-        return browser.execute(request, signal);
+        return request(browser, asked, signal);
       },
     };
   }
@@ -110,7 +110,7 @@ export class SharedPage {
     try {
       const result = await runPlan(browser, plan, { ...pace, signal, onEvent });
       if (result.sideEffects === 'none') write?.withdraw();
-      const isActionDone = failure?.expected?.includes("the step's wait_for") === true;
+      const isActionDone = failure?.phase === 'wait_for';
       return { result, failure, isActionDone, from, to: await addressOf(browser) };
     } finally {
       for (const value of plan.secrets.values) secrets.add(value);
@@ -119,5 +119,5 @@ export class SharedPage {
 }
 
 async function addressOf(browser: BrowserTool): Promise<string> {
-  return (await browser.execute({ action: 'diagnose' })).diagnosis?.pageUrl ?? '';
+  return (await request(browser, { action: 'diagnose' })).diagnosis.pageUrl ?? '';
 }

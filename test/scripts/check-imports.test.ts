@@ -24,7 +24,7 @@ test.each([
   ['a late import', 'core/b/a.ts', "await import('../../mcp/x.js');", 'core may not import mcp'],
   ['a re-export', 'cli/a.ts', "export * from '../index.js';", 'cli may not import index'],
   ['agents in the runner', 'runner/a.ts', "import '../graphs/agents/x.js';", 'runner may not import graphs/agents'],
-  ['CDP outside browser/', 'actions/a.ts', "import type P from 'devtools-protocol/types';", 'only browser may'],
+  ['CDP outside browser/', 'runner/a.ts', "import type P from 'devtools-protocol/types';", 'only browser may'],
   ['a peer', 'browser/a.ts', "import 'playwright-core';", 'is for benchmarks'],
   ['a folder with no row', 'misc/a.ts', '', 'misc has no row'],
 ])('refuses %s', (_name, file, source, message) => {

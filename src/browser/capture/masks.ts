@@ -5,8 +5,8 @@ import type { MaskOrder } from '../../injected/bundles/protocol.js';
 import type { Session } from '../cdp/connection.js';
 import { ignoreNavigation } from '../failure.js';
 import { extraIn, scriptCalling, tellExtra } from '../page/bundles.js';
-import type { Driver } from '../page/driver.js';
 import { WORLD } from '../page/frame-tree.js';
+import type { Tabs } from '../page/tabs.js';
 
 /** Keeps secrets out of pictures: for the moment of a screenshot, and all the time while someone watches or records. */
 export class Masks {
@@ -19,7 +19,10 @@ export class Masks {
   #known: { key: string; order: MaskOrder } | undefined;
   #pictures = 0;
 
-  constructor(private readonly driver: Driver) {}
+  constructor(
+    private readonly driver: Tabs,
+    private readonly isWatched: () => boolean,
+  ) {}
 
   learn(values: string[]): void {
     for (const value of values) this.secrets.add(value);
@@ -39,8 +42,8 @@ export class Masks {
 
   /** Puts the masks up or takes them down, as things now stand. */
   update(): void {
-    const { screencast, overlay, tabs } = this.driver;
-    const order = screencast.isRunning || overlay.isOn || this.#pictures > 0 ? this.#order() : undefined;
+    const { tabs } = this.driver;
+    const order = this.isWatched() || this.#pictures > 0 ? this.#order() : undefined;
     const script = order && scriptCalling('masks', 'keepMasked', order);
     if (script === this.#script) return;
     this.#script = script;

@@ -4,12 +4,11 @@ import type { Caption } from '../../injected/bundles/protocol.js';
 import type { Point, Query } from '../../injected/protocol.js';
 import type { BrowserRequest } from '../browser-tool.js';
 import { DocumentGone } from '../failure.js';
-import type { Progress } from '../input/locate.js';
-import { toTab } from '../input/pointer.js';
+import type { Progress } from '../input/progress.js';
 import { extraIn, tellExtra } from '../page/bundles.js';
-import type { Driver } from '../page/driver.js';
-import { searchFrames } from '../page/frame-search.js';
+import { searchFrames, toTab } from '../page/frame-search.js';
 import type { Frame, World } from '../page/frame-tree.js';
+import type { Tabs } from '../page/tabs.js';
 
 const REMOVAL_MS = 2000;
 const LOOKING = new Set(['wait_for_selector', 'expect', 'get_text']);
@@ -25,7 +24,7 @@ export class Overlay {
   /** A press that missed is aimed again, and that must not take another glide. */
   readonly #shown = new WeakSet<Progress>();
 
-  constructor(private readonly driver: Driver) {}
+  constructor(private readonly driver: Tabs) {}
 
   get isOn(): boolean {
     return this.#show !== undefined;

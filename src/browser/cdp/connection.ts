@@ -20,8 +20,13 @@ export interface Client {
 
 /** Chrome refused a command. */
 export class ProtocolError extends ToolError {
+  /** The document or the tab that the command was for no longer exists. */
+  readonly isTargetGone: boolean;
+
   constructor(method: string, cause: unknown) {
     super('browser_error', `Chrome refused ${method}: ${messageOf(cause)}`);
+    // Chrome gives all of its refusals one code, so only its own words tell them apart.
+    this.isTargetGone = /context|closed/i.test(messageOf(cause));
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Log } from '../../core/log.js';
 import type { StorageState } from '../page/storage-state.js';
+import type { Limits } from '../proof/limits.js';
 
 export interface ConnectOptions {
   /** Accept a self-signed certificate. */
@@ -10,6 +11,8 @@ export interface ConnectOptions {
   signal?: AbortSignal;
   /** @internal */
   log?: Log;
+  /** @internal */
+  limits?: Limits;
   /** @internal The tab to go on in, if it is still open. */
   tabId?: string;
 }

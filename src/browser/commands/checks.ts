@@ -2,12 +2,13 @@ import type { Deadline } from '../../core/deadline.js';
 import { quoteText } from '../../selectors/quote.js';
 import type { LiteralText } from '../../selectors/types.js';
 import { ignoreNavigation, loginRequired, PageFailure } from '../failure.js';
-import { failureOf, locate, retryOnPage } from '../input/locate.js';
+import { locate, retryOnPage } from '../input/locate.js';
+import { failureOf } from '../input/progress.js';
 import type { Driver } from '../page/driver.js';
 import { throwIfErrorPage } from '../proof/outage.js';
-import { SETTLE_LIMITS, settle } from '../proof/settling.js';
+import { settle } from '../proof/settling.js';
 import { awaitWrites, throwIfTypingUnsaved } from '../proof/writes.js';
-import type { RunEvidence } from '../requests.js';
+import type { Finding, RunEvidence } from '../requests.js';
 
 /** What makes a pass a proof: the checks after a step, before leaving a page, and at the end of a run. */
 
@@ -37,7 +38,12 @@ export async function finishStep(driver: Driver, deadline: Deadline): Promise<vo
   if (run.waitFor) {
     const expected = `${run.waitFor.selector.source} (the step's wait_for) to show`;
     run.lastTarget = { selector: run.waitFor.selector };
-    await locate(driver, run.lastTarget, { kind: 'see', afterStep: run.waitFor.step }, { expected, deadline });
+    await locate(
+      driver,
+      run.lastTarget,
+      { kind: 'see', afterStep: run.waitFor.step },
+      { expected, deadline, phase: 'wait_for' },
+    );
     run.isUnchecked = false;
   }
   await awaitWrites(driver, deadline.renewed());
@@ -54,7 +60,11 @@ export async function finishInputs(driver: Driver, deadline: Deadline): Promise<
   do {
     await awaitWrites(driver, deadline, true);
     writes = traffic.writes.length;
-    await settle(driver, traffic.lastActionWrote ? SETTLE_LIMITS.afterWrite : SETTLE_LIMITS.forWrite, deadline);
+    await settle(
+      driver,
+      traffic.lastActionWrote ? driver.limits.settle.afterWrite : driver.limits.settle.forWrite,
+      deadline,
+    );
   } while (traffic.writes.length > writes && !deadline.expired);
   await awaitWrites(driver, deadline.renewed(), true);
   run.isUnsettled = false;
@@ -97,14 +107,14 @@ export async function checkRow(
   row: LiteralText,
   present: boolean,
   deadline: Deadline,
-): Promise<boolean> {
+): Promise<Finding> {
   const query = {
     selector: { source: `row:has-text(${quoteText(row.value)})`, parts: [{ kind: 'row' as const, hasText: row }] },
   };
   const expected = present ? `a row "${row.value}" in the list` : `the row "${row.value}" to be gone from the list`;
   if (present) {
     await locate(driver, query, { kind: 'see' }, { expected, deadline });
-    return true;
+    return { answer: 'yes' };
   }
   const gone = (): Promise<unknown> => locate(driver, query, { kind: 'gone' }, { expected, deadline });
   await gone();
@@ -112,11 +122,12 @@ export async function checkRow(
     await driver.until(() => driver.traffic.awaitedSince === undefined, deadline);
     await gone();
   }
-  return isSameListLoaded(driver, row, deadline.renewed());
+  if (await isSameListLoaded(driver, row, deadline.renewed())) return { answer: 'yes' };
+  return { answer: 'unknown', why: 'the run did not end on the list in which the row was seen' };
 }
 
 export async function checkLogin(driver: Driver, deadline: Deadline): Promise<void> {
-  await settle(driver, SETTLE_LIMITS.loading, deadline);
+  await settle(driver, driver.limits.settle.loading, deadline);
   if (await driver.askPage(deadline.renewed(), 'showsLogin'))
     throw loginRequired(driver.tab.url, driver.run.setup.baseUrl);
 }

@@ -3,11 +3,12 @@ import type { InputResult, Outcome, Wait } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { ignoreNavigation, PageFailure } from '../failure.js';
 import { typeText } from '../input/keyboard.js';
-import { type Located, locate, nameOf, retryInFrame } from '../input/locate.js';
+import { locate, retryInFrame } from '../input/locate.js';
 import { clickOn, resultOfInput } from '../input/pointer.js';
+import { type Located, nameOf } from '../input/progress.js';
 import type { Driver } from '../page/driver.js';
 import type { Frame } from '../page/frame-tree.js';
-import { isNetworkQuiet, SETTLE_LIMITS, settle } from '../proof/settling.js';
+import { isNetworkQuiet, settle } from '../proof/settling.js';
 import { fill, pressIn, sendKeys } from './typing.js';
 
 /** How long an empty list gets, with nothing in flight, before it is taken for one that waits for typing. */
@@ -93,10 +94,10 @@ class Choice {
   async #showsWhileLoading(): Promise<boolean> {
     const { driver, deadline } = this;
     const limits = {
-      ...SETTLE_LIMITS.full,
-      requestMs: Math.max(SETTLE_LIMITS.full.requestMs, 0.8 * deadline.timeoutMs),
+      ...driver.limits.settle.full,
+      requestMs: Math.max(driver.limits.settle.full.requestMs, 0.8 * deadline.timeoutMs),
     };
-    const pageTime = deadline.atMost(SETTLE_LIMITS.full.pageMs);
+    const pageTime = deadline.atMost(driver.limits.settle.full.pageMs);
     do {
       if (await this.#showsWhileFetching(() => isNetworkQuiet(driver, limits))) return true;
       if (await this.#shows(pageTime.remainingMs)) return true;
@@ -176,7 +177,7 @@ export async function selectLabel(driver: Driver, target: Target, label: string,
     new Choice(driver, frame, text, `the option "${text}" under ${nameOf(target)}`, deadline.renewed());
   await choiceOf(key).afterTyping(text).make(false);
   if (value === undefined) return;
-  await settle(driver, SETTLE_LIMITS.brief, deadline.renewed());
+  await settle(driver, driver.limits.settle.brief, deadline.renewed());
   const second = choiceOf(value);
   if (!(await second.type(true))) {
     throw new PageFailure('not_found', {

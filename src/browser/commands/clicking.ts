@@ -1,10 +1,11 @@
 import type { Deadline } from '../../core/deadline.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { ignoreNavigation, PageFailure } from '../failure.js';
-import { locate, nameOf, retryInFrame } from '../input/locate.js';
+import { locate, retryInFrame } from '../input/locate.js';
 import { clickOn, hoverOver } from '../input/pointer.js';
+import { nameOf } from '../input/progress.js';
 import type { Driver } from '../page/driver.js';
-import { SETTLE_LIMITS, settle } from '../proof/settling.js';
+import { settle } from '../proof/settling.js';
 
 export async function click(
   driver: Driver,
@@ -18,7 +19,7 @@ export async function click(
   await clickOn(driver, () => locate(driver, target, { kind: 'click' }, progress), progress);
   if (!dialog || dialog.seen) return;
   // The page may ask only once the server has answered.
-  await settle(driver, SETTLE_LIMITS.full, deadline.renewed());
+  await settle(driver, driver.limits.settle.full, deadline.renewed());
   if (dialog.seen) return;
   if (answer === 'accept') driver.run.warnings.push('the step announced a dialog, but the page asked nothing');
   else

@@ -9,12 +9,12 @@ import { collapse } from '../../selectors/text-match.js';
 import { formatControls } from '../capture/control-lines.js';
 import type { Control, Inspection, Trial } from '../capture/inspection.js';
 import { DocumentGone, ignoreNavigation, shownAddress } from '../failure.js';
-import { failureOf } from '../input/locate.js';
+import { failureOf } from '../input/progress.js';
 import { extraIn } from '../page/bundles.js';
 import type { Driver } from '../page/driver.js';
 import { ignoreDetach, registerFrame, searchFrames } from '../page/frame-search.js';
 import type { Frame } from '../page/frame-tree.js';
-import { SETTLE_LIMITS, settle } from '../proof/settling.js';
+import { settle } from '../proof/settling.js';
 
 const MOST_CONTROLS = 200;
 const MOST_MATCHES = 10;
@@ -146,7 +146,7 @@ function clip(text: string): string {
 /** Waits for a single-page app to draw itself, and begins again if the page moves on meanwhile. */
 async function onSettledPage<T>(driver: Driver, deadline: Deadline, look: (time: Deadline) => Promise<T>): Promise<T> {
   for (;;) {
-    await settle(driver, SETTLE_LIMITS.full, deadline);
+    await settle(driver, driver.limits.settle.full, deadline);
     try {
       return await look(deadline.renewed());
     } catch (error) {

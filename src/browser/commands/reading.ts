@@ -5,10 +5,11 @@ import { messageOf, ToolError } from '../../core/errors.js';
 import type { Goal } from '../../injected/protocol.js';
 import type { ExpectedText, Target } from '../../workflow/bound-step.js';
 import type { SiteProfile } from '../../workflow/site-profile.js';
-import { locate, nameOf } from '../input/locate.js';
+import { locate } from '../input/locate.js';
+import { nameOf } from '../input/progress.js';
 import type { Driver } from '../page/driver.js';
 import { RunState } from '../page/run-state.js';
-import { SETTLE_LIMITS, settle } from '../proof/settling.js';
+import { settle } from '../proof/settling.js';
 import type { Diagnosis, LoginState } from '../requests.js';
 
 export async function waitFor(driver: Driver, target: Target, deadline: Deadline): Promise<void> {
@@ -75,7 +76,7 @@ export async function loginState(
 ): Promise<LoginState> {
   driver.run = new RunState({ profile, baseUrl, secrets: [] });
   try {
-    const isAtRest = await settle(driver, SETTLE_LIMITS.full, deadline);
+    const isAtRest = await settle(driver, driver.limits.settle.full, deadline);
     const loginShown = await driver.askPage(deadline.renewed(), 'showsLogin');
     return { url: driver.tab.url, loginShown, settled: isAtRest || !deadline.expired };
   } catch {

@@ -6,8 +6,9 @@ import type { InputResult } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { DocumentGone, PageFailure } from '../failure.js';
 import { insertText, pressKeys, typeText } from '../input/keyboard.js';
-import { type Located, locate, nameOf, type Progress, retryInFrame, retryOnPage } from '../input/locate.js';
+import { locate, retryInFrame, retryOnPage } from '../input/locate.js';
 import { concludeInput, resultOfInput } from '../input/pointer.js';
+import { type Located, nameOf, type Progress } from '../input/progress.js';
 import type { Driver } from '../page/driver.js';
 
 /** Sends keys to what `find` has focused. Keys that the guard swallowed, because the focus moved, are sent again. */

@@ -1,7 +1,7 @@
 import type { Deadline } from '../../core/deadline.js';
 import { type Key, type KeyChord, keyForCharacter, parseKeyChord } from '../../core/keys.js';
 import type { Session } from '../cdp/connection.js';
-import type { Driver } from '../page/driver.js';
+import type { Tabs } from '../page/tabs.js';
 
 const MODIFIER_BITS: Record<string, number> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 const SHIFT = 8;
@@ -41,11 +41,11 @@ function sendChord(session: Session, { modifiers, key }: KeyChord): Promise<unkn
 }
 
 /** What became of the input is asked afterwards, so a tab that it closes is no error here. */
-async function deliver({ tab }: Driver, events: Promise<unknown>[], deadline: Deadline): Promise<void> {
+async function deliver({ tab }: Tabs, events: Promise<unknown>[], deadline: Deadline): Promise<void> {
   await tab.answer(Promise.allSettled(events), deadline);
 }
 
-export function pressKeys(driver: Driver, chords: string[], deadline: Deadline): Promise<void> {
+export function pressKeys(driver: Tabs, chords: string[], deadline: Deadline): Promise<void> {
   return deliver(
     driver,
     chords.flatMap((chord) => sendChord(driver.tab.session, parseKeyChord(chord))),
@@ -57,14 +57,14 @@ export function pressKeys(driver: Driver, chords: string[], deadline: Deadline):
 const COMPOSING: Key = { key: 'Process', code: '', keyCode: 229 };
 
 /** Replaces the selection with the text, all at once. */
-export function insertText(driver: Driver, text: string, deadline: Deadline): Promise<void> {
+export function insertText(driver: Tabs, text: string, deadline: Deadline): Promise<void> {
   if (text === '') return pressKeys(driver, ['Delete'], deadline);
   const { session } = driver.tab;
   return deliver(driver, [session.send('Input.insertText', { text }), sendKey(session, false, COMPOSING, 0)], deadline);
 }
 
 /** As `insertText`, but the last character is a real key, which is what sets many typeaheads going. */
-export async function typeText(driver: Driver, text: string, deadline: Deadline): Promise<void> {
+export async function typeText(driver: Tabs, text: string, deadline: Deadline): Promise<void> {
   const last = text.at(-1) ?? '';
   if (!/[ -~]/.test(last)) return insertText(driver, text, deadline);
   const { session } = driver.tab;

@@ -1,14 +1,15 @@
 import type { Deadline } from '../../core/deadline.js';
-import type { Found, Goal, Outcome, Problem, Query, SettleLevel, Wait } from '../../injected/protocol.js';
+import type { Goal, Outcome, Problem, Query, SettleLevel, Wait } from '../../injected/protocol.js';
 import type { Selector } from '../../selectors/types.js';
 import { DocumentGone, ignoreNavigation, loginRequired, PageFailure, shownAddress } from '../failure.js';
 import type { Driver } from '../page/driver.js';
 import { searchFrames } from '../page/frame-search.js';
 import type { Frame } from '../page/frame-tree.js';
 import { describeOutcome, isForConsole, outageOf, throwIfErrorPage } from '../proof/outage.js';
-import { isNetworkQuiet, SETTLE_LIMITS, settle } from '../proof/settling.js';
+import { isNetworkQuiet, settle } from '../proof/settling.js';
 import { findRefusal, throwIfRefused } from '../proof/writes.js';
 import { clickOn } from './pointer.js';
+import { failureOf, type Located, type Progress } from './progress.js';
 
 /** Node's side of a wait. The page does the waiting; Node steps in for what the page cannot know or do. */
 
@@ -18,32 +19,12 @@ const INTERNAL_INPUT_MS = 1000;
 const MOST_DISMISSALS = 5;
 const OBSERVING = new Set(['see', 'expect', 'gone', 'read']);
 
-export interface Located extends Found {
-  frame: Frame;
-}
-
-export interface Progress {
-  /** For the message: what the step wanted. */
-  expected: string;
-  deadline: Deadline;
-  isInternal?: boolean;
-}
-
 type Attempt = (wait: Wait) => Promise<{ frame: Frame; outcome: Outcome }>;
-
-export function nameOf({ selector, scope }: Query): string {
-  return scope ? `${selector.source} in "${scope.source}"` : selector.source;
-}
-
-export function failureOf(driver: Driver, problem: Problem, expected?: string): Error {
-  if (problem.code === 'login_required') return loginRequired(driver.tab.url, driver.run.setup.baseUrl);
-  return new PageFailure(problem.code, { ...problem, expected: problem.stepId ? 'the value to stay' : expected });
-}
 
 async function lateFailure(
   driver: Driver,
   problem: Problem,
-  { expected, deadline, isInternal }: Progress,
+  { expected, deadline, phase, isInternal }: Progress,
 ): Promise<Error> {
   if (!isInternal && (await driver.askPage(deadline.renewed(), 'showsLogin'))) {
     return loginRequired(driver.tab.url, driver.run.setup.baseUrl);
@@ -56,7 +37,14 @@ async function lateFailure(
     .filter(Boolean)
     .join('. ');
   const outage = read && outageOf(read, `${describeOutcome(read)}, and the step expected ${expected}`);
-  return outage ?? failureOf(driver, { ...problem, found }, `${expected} within ${Math.round(deadline.timeoutMs)} ms`);
+  return (
+    outage ??
+    failureOf(
+      driver,
+      { ...problem, found },
+      { phase, expected: `${expected} within ${Math.round(deadline.timeoutMs)} ms` },
+    )
+  );
 }
 
 /** Ends the page's wait as soon as Node learns something that it cannot see. */
@@ -112,12 +100,12 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
       case 'stopped':
         // A refused write names more of the cause than the banner that it led to.
         await throwIfRefused(driver, deadline);
-        throw failureOf(driver, outcome.problem, outcome.problem.code === 'page_error' ? undefined : progress.expected);
+        throw failureOf(driver, outcome.problem, outcome.problem.code === 'page_error' ? undefined : progress);
       case 'aimed':
         await driver.overlay.approach(frame, outcome.point, progress);
         break;
       case 'unsettled':
-        await settle(driver, SETTLE_LIMITS[outcome.level], deadline);
+        await settle(driver, driver.limits.settle[outcome.level], deadline);
         settled = outcome.level;
         break;
       case 'dismiss':

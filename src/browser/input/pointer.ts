@@ -1,36 +1,16 @@
 import type { Deadline } from '../../core/deadline.js';
 import type { InputResult, Point } from '../../injected/protocol.js';
 import { DocumentGone, ignoreNavigation, PageFailure } from '../failure.js';
-import type { Driver } from '../page/driver.js';
+import { ancestorsOf, toTab } from '../page/frame-search.js';
 import type { Frame } from '../page/frame-tree.js';
+import type { Tabs } from '../page/tabs.js';
 import { throwIfRefused } from '../proof/writes.js';
-import { failureOf, type Located, type Progress } from './locate.js';
+import { failureOf, type Located, type Progress } from './progress.js';
 
 const MOST_SLIPS = 3;
 
-function ancestorsOf(driver: Driver, frame: Frame): Frame[] {
-  const parent = driver.tab.frames.get(frame.parentId);
-  return parent ? [parent, ...ancestorsOf(driver, parent)] : [];
-}
-
-/** Where a frame's point lies in the tab. Undefined while something covers it there. */
-export async function toTab(
-  driver: Driver,
-  frame: Frame,
-  point: Point,
-  guard: boolean,
-  deadline: Deadline,
-): Promise<Point | undefined> {
-  let [child, inner]: [Frame, Point | undefined] = [frame, point];
-  for (const parent of ancestorsOf(driver, frame)) {
-    inner = inner && (await driver.ask(parent, deadline, 'throughFrame', child.id, inner, guard));
-    child = parent;
-  }
-  return inner;
-}
-
 /** The three events go out together: on its own, a move would be held back until the next frame. */
-async function sendClick({ tab }: Driver, point: Point, deadline: Deadline): Promise<void> {
+async function sendClick({ tab }: Tabs, point: Point, deadline: Deadline): Promise<void> {
   const button = { ...point, button: 'left', clickCount: 1 } as const;
   const events = [
     tab.session.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point }),
@@ -42,7 +22,7 @@ async function sendClick({ tab }: Driver, point: Point, deadline: Deadline): Pro
 
 /** Asks what became of an input. One that took its document away is known by what the guard reported first. */
 export async function resultOfInput(
-  driver: Driver,
+  driver: Tabs,
   ask: () => Promise<InputResult>,
   isGuarded = true,
 ): Promise<InputResult> {
@@ -60,7 +40,7 @@ export async function resultOfInput(
 }
 
 /** Ends an input that arrived: follows the tab that it opened, and fails on what the page raised. */
-export async function concludeInput(driver: Driver, { problem }: InputResult, deadline: Deadline): Promise<void> {
+export async function concludeInput(driver: Tabs, { problem }: InputResult, deadline: Deadline): Promise<void> {
   await driver.until(() => !driver.expectsTab, deadline.renewed());
   driver.throwIfFailed();
   if (!problem) return;
@@ -68,7 +48,7 @@ export async function concludeInput(driver: Driver, { problem }: InputResult, de
   throw failureOf(driver, problem);
 }
 
-async function press(driver: Driver, frame: Frame, point: Point, { deadline }: Progress): Promise<InputResult> {
+async function press(driver: Tabs, frame: Frame, point: Point, { deadline }: Progress): Promise<InputResult> {
   const ancestors = ancestorsOf(driver, frame);
   try {
     const inTab = await toTab(driver, frame, point, true, deadline).catch(ignoreNavigation);
@@ -93,7 +73,7 @@ function neverStill({ expected }: Progress): PageFailure {
  * Clicks what `find` locates, once. A press that the guard swallowed never reached the page, so only that is tried
  * again. Where `find` gives no point, nothing needs clicking.
  */
-export async function clickOn(driver: Driver, find: () => Promise<Located>, progress: Progress): Promise<Located> {
+export async function clickOn(driver: Tabs, find: () => Promise<Located>, progress: Progress): Promise<Located> {
   const { deadline } = progress;
   for (;;) {
     const located = await find();
@@ -118,7 +98,7 @@ export async function clickOn(driver: Driver, find: () => Promise<Located>, prog
   }
 }
 
-export async function hoverOver(driver: Driver, find: () => Promise<Located>, progress: Progress): Promise<void> {
+export async function hoverOver(driver: Tabs, find: () => Promise<Located>, progress: Progress): Promise<void> {
   const { deadline } = progress;
   for (;;) {
     const { frame, point } = await find();

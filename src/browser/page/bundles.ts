@@ -1,8 +1,8 @@
 import type { Deadline } from '../../core/deadline.js';
 import type { Extras } from '../../injected/bundles/protocol.js';
-import type { Driver } from './driver.js';
 import type { Frame, World } from './frame-tree.js';
 import { pageScript } from './tab.js';
+import type { Tabs } from './tabs.js';
 
 /** The bundles that a plain run does without. The first use of one in a document loads it there. */
 
@@ -32,9 +32,9 @@ function load({ world }: Frame, bundle: Bundle): void {
   world.session.tell('Runtime.evaluate', { expression: loaderOf(bundle), uniqueContextId: world.uniqueId });
 }
 
-/** A bundle's functions in one frame, which fail as `Driver.ask` does. */
+/** A bundle's functions in one frame, which fail as `Tabs.ask` does. */
 export function extraIn<Name extends Bundle>(
-  driver: Driver,
+  driver: Tabs,
   frame: Frame,
   bundle: Name,
   deadline: Deadline,

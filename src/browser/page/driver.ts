@@ -1,210 +1,29 @@
-import { Changes, type Deadline } from '../../core/deadline.js';
-import { SurroundingsError, ToolError } from '../../core/errors.js';
-import type { PageApi } from '../../injected/protocol.js';
 import { Masks } from '../capture/masks.js';
 import { Overlay } from '../capture/overlay.js';
 import { Screencast } from '../capture/screencast.js';
-import type { AttachedTab, Chrome, TabOwner } from '../cdp/chrome.js';
 import { VIEWPORT } from '../cdp/chrome-process.js';
-import { ProtocolError, type Session } from '../cdp/connection.js';
-import { DocumentGone, shownAddress } from '../failure.js';
-import { type Cause, Traffic } from '../proof/traffic.js';
-import type { Frame, World } from './frame-tree.js';
+import type { Session } from '../cdp/connection.js';
 import { OriginGuard } from './origin-guard.js';
 import { watchConsole, watchDialogs } from './page-events.js';
-import { RunState } from './run-state.js';
 import { StorageSeed } from './storage.js';
-import { type SessionKind, Tab } from './tab.js';
+import type { SessionKind, Tab } from './tab.js';
+import { Tabs } from './tabs.js';
 
-/** A tab that the page asked for and that has not come by then was blocked, or is a window that was open already. */
-const NEW_TAB_MS = 3000;
-
-export type Answer<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Method]>>;
-
-/** The tabs of one browser tool, of which the newest is the current one, and the way to ask their frames. */
-export class Driver implements TabOwner {
-  readonly changes = new Changes();
-  readonly traffic = new Traffic(this.changes);
+/** One browser tool's tabs, with everything that watches them or draws in them. Commands work through this. */
+export class Driver extends Tabs {
   readonly origins = new OriginGuard(this);
   readonly screencast = new Screencast();
-  readonly masks = new Masks(this);
   readonly overlay = new Overlay(this);
+  readonly masks = new Masks(this, () => this.screencast.isRunning || this.overlay.isOn);
   readonly seed = new StorageSeed();
-  readonly tabs: Tab[] = [];
-  run = new RunState();
-  /** The page has asked for a new tab, which has not been announced yet. */
-  #expectedTab: NodeJS.Timeout | undefined;
-  #current: Tab | undefined;
-  readonly #stopListening: () => void;
 
-  constructor(
-    readonly chrome: Chrome,
-    readonly contextId?: string,
-  ) {
-    chrome.owners.add(this);
-    this.#stopListening = chrome.connection.closing.listen(() => this.changes.announce());
-  }
-
-  get tab(): Tab {
-    if (!this.#current) throw new SurroundingsError('page_closed', 'no tab is open');
-    return this.#current;
-  }
-
-  get expectsTab(): boolean {
-    return this.#expectedTab !== undefined;
-  }
-
-  get fault(): Error | undefined {
-    return this.chrome.connection.closed ?? this.tab.fault;
-  }
-
-  owns(targetId: string): boolean {
-    return this.tabs.some(({ id }) => id === targetId);
-  }
-
-  adopt(attached: AttachedTab): void {
-    this.tabs.push(new Tab(attached, this.changes, (session, kind, tab) => this.#attach(session, kind, tab)));
-    this.#endExpectation();
-    this.#switchTab();
-  }
-
-  /** A tab that closes hands back to the one that opened it. */
-  lose(sessionId: string): void {
-    const tab = this.tabs.find(({ session }) => session.id === sessionId);
-    if (!tab) return;
-    this.tabs.splice(this.tabs.indexOf(tab), 1);
-    this.traffic.abandonSession(tab.session);
-    if (this.tabs.length === 0) tab.fail(new SurroundingsError('page_closed', 'the tab was closed'));
-    this.#switchTab();
-  }
-
-  leave(): void {
-    this.chrome.owners.delete(this);
-    this.#stopListening();
-    for (const tab of this.tabs) tab.fail(new SurroundingsError('browser_closed', 'the browser tool was closed'));
-  }
-
-  /** Fails the step from outside any call. */
-  report(pendingError: Error): void {
-    this.run.pendingError ??= pendingError;
-    this.changes.announce();
-  }
-
-  throwIfFailed(): void {
-    if (this.fault) throw this.fault;
-    this.run.throwPendingError();
-  }
-
-  /** Called just before an input goes out. */
-  beginInput(kind: Cause['kind'], text?: string): void {
-    Object.assign(this.run, { hadInput: true, isUnsettled: true });
-    this.tab.lastReport = undefined;
-    this.traffic.beginAction({ stepId: this.run.stepId, kind, text });
-  }
-
-  /** Waits for something that the browser's events tell. False if the time ran out. */
-  until(holds: () => boolean, deadline: Deadline): Promise<boolean> {
-    return this.changes.until(() => {
-      if (this.fault) throw this.fault;
-      return holds();
-    }, deadline);
-  }
-
-  /** The current tab's main frame, once no other document is on its way. */
-  async page(deadline: Deadline): Promise<Frame> {
-    await this.until(() => !this.expectsTab, deadline);
-    const isThere = (): boolean => !!this.tab.frames.main.world && !this.tab.frames.main.navigation;
-    if (!(await this.until(isThere, deadline))) throw this.tab.stillLoading();
-    const { main } = this.tab.frames;
-    this.run.throwPendingError();
-    if (!main.unreachableUrl) return main;
-    throw new SurroundingsError('console_unreachable', `${shownAddress(main.unreachableUrl)} could not be loaded`);
-  }
-
-  /** Calls the script in one frame. Throws `DocumentGone` if its document is replaced meanwhile. */
-  async ask<Method extends keyof PageApi>(
-    frame: Frame,
-    deadline: Deadline,
-    method: Method,
-    ...args: Parameters<PageApi[Method]>
-  ): Promise<Answer<Method>> {
-    const { world } = frame;
-    if (!world) throw this.fault ?? new DocumentGone();
-    const expression = `${this.#configuration(world)}catwalk.${method}(${args.map((arg) => JSON.stringify(arg) ?? 'undefined').join()})`;
-    const call = { expression, uniqueContextId: world.uniqueId, awaitPromise: true, returnByValue: true };
-    try {
-      const { result, exceptionDetails } = await this.tab.answer(
-        world.session.send('Runtime.evaluate', call),
-        deadline,
-      );
-      if (!exceptionDetails) return result.value;
-      const [cause] = (exceptionDetails.exception?.description ?? exceptionDetails.text).split('\n');
-      throw new ToolError('browser_error', `catwalk's script failed in the page: ${cause}`);
-    } catch (error) {
-      if (!(error instanceof ProtocolError)) {
-        this.tell(frame, 'cancel');
-        throw error;
-      }
-      if (frame.world === world && /context|closed/i.test(error.message)) frame.world = undefined;
-      throw this.fault ?? new DocumentGone();
-    }
-  }
-
-  /** For a question that is safe to repeat: asks the main frame, and again if that navigates meanwhile. */
-  async askPage<Method extends keyof PageApi>(
-    deadline: Deadline,
-    method: Method,
-    ...args: Parameters<PageApi[Method]>
-  ): Promise<Answer<Method>> {
-    for (;;) {
-      try {
-        return await this.ask(await this.page(deadline), deadline, method, ...args);
-      } catch (error) {
-        if (!(error instanceof DocumentGone) || deadline.expired) throw error;
-      }
-    }
-  }
-
-  tell({ world }: Frame, method: 'cancel' | 'endWait'): void {
-    world?.session.tell('Runtime.evaluate', { expression: `catwalk.${method}()`, uniqueContextId: world.uniqueId });
-  }
-
-  #configuration(world: World): string {
-    if (world.configured === this.run.settingsVersion) return '';
-    world.configured = this.run.settingsVersion;
-    return `catwalk.configure(${JSON.stringify(this.run.pageSettings)});`;
-  }
-
-  #expectTab(): void {
-    this.#endExpectation();
-    this.#expectedTab = setTimeout(() => {
-      this.#endExpectation();
-      this.changes.announce();
-    }, NEW_TAB_MS).unref();
-  }
-
-  #endExpectation(): void {
-    clearTimeout(this.#expectedTab);
-    this.#expectedTab = undefined;
-  }
-
-  #switchTab(): void {
-    const newest = this.tabs.at(-1);
-    if (newest && newest !== this.#current) {
-      if (this.#current) newest.session.tell('Page.bringToFront');
-      this.#current = newest;
-      this.screencast.follow(newest.session);
-    }
-    this.changes.announce();
-  }
-
-  #attach(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[] {
+  protected override attach(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[] {
     const { headed, insecure } = this.chrome.options;
     this.traffic.watch(session);
     if (kind === 'worker') return [];
     watchConsole(session, this);
     this.masks.attach(session);
-    session.on('Page.windowOpen', () => this.#expectTab());
+    session.on('Page.windowOpen', () => this.expectTab());
     if (kind === 'frame') return [];
     watchDialogs(session, this);
     this.screencast.watch(session);
@@ -215,5 +34,9 @@ export class Driver implements TabOwner {
       ...(headed ? [] : [session.send('Emulation.setDeviceMetricsOverride', metrics)]),
       ...(insecure ? [session.send('Security.setIgnoreCertificateErrors', { ignore: true })] : []),
     ];
+  }
+
+  protected override onSwitch({ session }: Tab): void {
+    this.screencast.follow(session);
   }
 }

@@ -1,9 +1,9 @@
 import type { Deadline } from '../../core/deadline.js';
-import type { FrameMatchReport, Mode, Problem, Query, WaitFor } from '../../injected/protocol.js';
+import type { FrameMatchReport, Mode, Point, Problem, Query, WaitFor } from '../../injected/protocol.js';
 import { ProtocolError } from '../cdp/connection.js';
 import { DocumentGone } from '../failure.js';
-import type { Driver } from './driver.js';
 import type { Frame } from './frame-tree.js';
+import type { Tabs } from './tabs.js';
 
 /** Which frames of a page hold the best matches of a query. */
 
@@ -43,7 +43,7 @@ export function ignoreDetach(error: unknown): undefined {
 const compare = (a: number[], b: number[]): number => a.map((value, at) => value - (b[at] ?? 0)).find(Boolean) ?? 0;
 
 export async function searchFrames(
-  driver: Driver,
+  driver: Tabs,
   query: Query,
   mode: Mode,
   deadline: Deadline,
@@ -77,4 +77,25 @@ export async function searchFrames(
   await visit(await driver.page(deadline), query, 0, false);
   matches.sort((a, b) => compare(a.standing, b.standing));
   return { best: matches.filter(({ standing }) => compare(standing, matches[0]?.standing ?? []) === 0), problem };
+}
+
+export function ancestorsOf(driver: Tabs, frame: Frame): Frame[] {
+  const parent = driver.tab.frames.get(frame.parentId);
+  return parent ? [parent, ...ancestorsOf(driver, parent)] : [];
+}
+
+/** Where a frame's point lies in the tab. Undefined while something covers it there. */
+export async function toTab(
+  driver: Tabs,
+  frame: Frame,
+  point: Point,
+  guard: boolean,
+  deadline: Deadline,
+): Promise<Point | undefined> {
+  let [child, inner]: [Frame, Point | undefined] = [frame, point];
+  for (const parent of ancestorsOf(driver, frame)) {
+    inner = inner && (await driver.ask(parent, deadline, 'throughFrame', child.id, inner, guard));
+    child = parent;
+  }
+  return inner;
 }

@@ -1,12 +1,12 @@
 import { PageFailure, shownAddress } from '../failure.js';
-import type { Driver } from './driver.js';
 import type { Tab } from './tab.js';
+import type { Tabs } from './tabs.js';
 
 /** Keeps top-level navigation on some origins. It stops the request itself, so redirects and new tabs are held too. */
 export class OriginGuard {
   #allowed: string[] | undefined;
 
-  constructor(private readonly driver: Driver) {}
+  constructor(private readonly driver: Tabs) {}
 
   async restrict(origins: string[] | undefined): Promise<void> {
     this.#allowed = origins?.map((origin) => new URL(origin).origin);

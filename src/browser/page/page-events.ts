@@ -1,10 +1,10 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Session } from '../cdp/connection.js';
 import { PageFailure } from '../failure.js';
-import type { Driver } from './driver.js';
+import type { Tabs } from './tabs.js';
 
 /** Alerts and leave-page prompts are accepted. A question is answered only as the step announced. */
-export function watchDialogs(session: Session, driver: Driver): void {
+export function watchDialogs(session: Session, driver: Tabs): void {
   session.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt }) => {
     const { run } = driver;
     const isQuestion = type === 'confirm' || type === 'prompt';
@@ -32,7 +32,7 @@ function wordsOf({ type, value, description = '' }: Protocol.Runtime.RemoteObjec
   return type === 'string' ? String(value) : (description.split('\n    at ')[0] ?? '');
 }
 
-export function watchConsole(session: Session, driver: Driver): void {
+export function watchConsole(session: Session, driver: Tabs): void {
   session.on('Runtime.consoleAPICalled', ({ type, args }) => {
     if (type === 'error') driver.run.noteConsoleError(args.map(wordsOf).join(' '));
   });

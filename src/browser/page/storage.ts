@@ -1,8 +1,8 @@
 import { type Deadline, untilAborted } from '../../core/deadline.js';
 import type { Session } from '../cdp/connection.js';
-import type { Driver } from './driver.js';
 import { WORLD } from './frame-tree.js';
 import type { StorageState, StoredCookie } from './storage-state.js';
+import type { Tabs } from './tabs.js';
 
 type OriginStorage = StorageState['origins'][number];
 
@@ -12,7 +12,7 @@ export class StorageSeed {
   readonly known = new Map<string, OriginStorage>();
   readonly #pendingOrigins = new Set<string>();
 
-  async apply(driver: Driver, { cookies = [], origins = [] }: Partial<StorageState>): Promise<void> {
+  async apply(driver: Tabs, { cookies = [], origins = [] }: Partial<StorageState>): Promise<void> {
     for (const storage of origins) {
       this.known.set(storage.origin, storage);
       this.#pendingOrigins.add(storage.origin);
@@ -41,8 +41,7 @@ export class StorageSeed {
   }
 }
 
-export async function readStorage(driver: Driver, deadline: Deadline): Promise<StorageState> {
-  const { known } = driver.seed;
+export async function readStorage(driver: Tabs, { known }: StorageSeed, deadline: Deadline): Promise<StorageState> {
   for (const frame of driver.tabs.flatMap(({ frames }) => frames.all)) {
     // A sandboxed frame has no storage, and one that is navigating has none yet.
     const storage = frame.navigation

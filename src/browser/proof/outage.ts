@@ -1,13 +1,13 @@
 import { SurroundingsError } from '../../core/errors.js';
 import { shownAddress } from '../failure.js';
-import type { Driver } from '../page/driver.js';
+import type { Tabs } from '../page/tabs.js';
 import type { Exchange } from './traffic.js';
 
 /** Tells a console that is down from a workflow that is wrong. */
 
 const UNREACHABLE_ERRORS = /CONNECTION_REFUSED|INTERNET_DISCONNECTED|NAME_NOT_RESOLVED|UNREACHABLE/;
 
-export function isForConsole({ run, tab }: Driver, { origin }: Exchange): boolean {
+export function isForConsole({ run, tab }: Tabs, { origin }: Exchange): boolean {
   return origin === run.pageSettings.consoleOrigin || tab.url.startsWith(`${origin}/`);
 }
 
@@ -24,7 +24,7 @@ export function outageOf({ networkError = '' }: Exchange, found: string): Surrou
 }
 
 /** Chrome's error page, or the server's, is no page to go on in or to pass on. */
-export function throwIfErrorPage({ tab }: Driver): void {
+export function throwIfErrorPage({ tab }: Tabs): void {
   const { status = 0, unreachableUrl, navigation } = tab.frames.main;
   if (navigation || (status < 500 && !unreachableUrl)) return;
   const cause = status < 500 ? '' : `: it answered ${status}`;

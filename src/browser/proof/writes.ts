@@ -1,8 +1,8 @@
 import { Deadline, LATE } from '../../core/deadline.js';
 import { loginRequired, PageFailure } from '../failure.js';
-import type { Driver } from '../page/driver.js';
+import type { Tabs } from '../page/tabs.js';
 import { describeOutcome, isForConsole, outageOf } from './outage.js';
-import { SETTLE_LIMITS, settle } from './settling.js';
+import { settle } from './settling.js';
 import { CANCELLED, type Exchange, keyOf } from './traffic.js';
 
 /** A step has not passed until the console has accepted the writes that it caused. */
@@ -44,18 +44,18 @@ function isLost(write: Exchange, at: number, writes: Exchange[]): boolean {
   return hasGoneWrong(write) && !writes.slice(at + 1).some((later) => isRepeatOf(write, later));
 }
 
-function uncleared({ traffic, run }: Driver): Exchange[] {
+function uncleared({ traffic, run }: Tabs): Exchange[] {
   return traffic.writes.slice(run.clearedWrites);
 }
 
-export function findRefusal(driver: Driver): Exchange | undefined {
+export function findRefusal(driver: Tabs): Exchange | undefined {
   return uncleared(driver)
     .filter(isLost)
     .find((write) => isForConsole(driver, write) && !isOfTyping(write));
 }
 
 /** What was typed and refused is a warning while a click or a key may yet save it. With none to follow, it is lost. */
-export async function throwIfTypingUnsaved(driver: Driver, deadline: Deadline): Promise<void> {
+export async function throwIfTypingUnsaved(driver: Tabs, deadline: Deadline): Promise<void> {
   const writes = driver.traffic.writesSinceLastPress.filter(
     (write) => isOfTyping(write) && isForConsole(driver, write),
   );
@@ -69,7 +69,7 @@ async function wordsOfAnswer({ session, id }: Exchange, deadline: Deadline): Pro
   return [message, error, error?.message].find((words) => typeof words === 'string' && words.length < 1000);
 }
 
-async function explain(driver: Driver, write: Exchange, signal: AbortSignal | undefined): Promise<Error> {
+async function explain(driver: Tabs, write: Exchange, signal: AbortSignal | undefined): Promise<Error> {
   const { status, cause } = write;
   const deadline = new Deadline(WORDS_TIMEOUT_MS, signal);
   const quietly = <T>(work: Promise<T>): Promise<T | undefined> => work.catch(() => undefined);
@@ -84,6 +84,7 @@ async function explain(driver: Driver, write: Exchange, signal: AbortSignal | un
   const outage = outageOf(write, found);
   if (outage) return outage;
   return new PageFailure(status === null ? 'write_unanswered' : 'write_refused', {
+    phase: 'write',
     expected: 'the console to accept what the step sent',
     found,
     hint: status === null ? UNANSWERED_HINT : undefined,
@@ -92,14 +93,14 @@ async function explain(driver: Driver, write: Exchange, signal: AbortSignal | un
 }
 
 /** A page that shows its error has given up; any other may be about to try again. */
-async function awaitRepeat(driver: Driver, deadline: Deadline): Promise<void> {
-  await settle(driver, SETTLE_LIMITS.loading, deadline);
+async function awaitRepeat(driver: Tabs, deadline: Deadline): Promise<void> {
+  await settle(driver, driver.limits.settle.loading, deadline);
   if (findRefusal(driver) && !(await driver.askPage(deadline, 'check')))
-    await settle(driver, SETTLE_LIMITS.retry, deadline);
+    await settle(driver, driver.limits.settle.retry, deadline);
 }
 
 /** Throws for a refused write, once the page has had its chance to send it again. */
-export async function throwIfRefused(driver: Driver, deadline: Deadline): Promise<void> {
+export async function throwIfRefused(driver: Tabs, deadline: Deadline): Promise<void> {
   for (let refusal = findRefusal(driver); refusal; refusal = findRefusal(driver)) {
     const grace = new Deadline(Math.max(deadline.remainingMs, BODY_FOLLOWS_MS), deadline.signal);
     await awaitRepeat(driver, grace).catch(() => grace.throwIfAborted());
@@ -109,13 +110,13 @@ export async function throwIfRefused(driver: Driver, deadline: Deadline): Promis
   }
 }
 
-async function conclude(driver: Driver, write: Exchange, { signal }: Deadline): Promise<Error> {
+async function conclude(driver: Tabs, write: Exchange, { signal }: Deadline): Promise<Error> {
   driver.run.clearedWrites = driver.traffic.writes.length;
   return explain(driver, write, signal);
 }
 
 /** Waits for the writes in flight, and for those that follow from them. `leaving` waits for other origins' too. */
-export async function awaitWrites(driver: Driver, deadline: Deadline, leaving = false): Promise<void> {
+export async function awaitWrites(driver: Tabs, deadline: Deadline, leaving = false): Promise<void> {
   const counts = (write: Exchange): boolean => leaving || (write.type !== 'Ping' && isForConsole(driver, write));
   const { run, traffic } = driver;
   while (uncleared(driver).some(counts)) {
@@ -131,7 +132,7 @@ export async function awaitWrites(driver: Driver, deadline: Deadline, leaving = 
     if (!hasReacted) await driver.until(() => batch.every(({ isOver }) => isOver), deadline.atMost(BODY_FOLLOWS_MS));
     run.warnings.push(...batch.filter((write) => hasGoneWrong(write) && isOfTyping(write)).map(describeOutcome));
     await throwIfRefused(driver, deadline);
-    if (!hasReacted) await settle(driver, SETTLE_LIMITS.answer, deadline);
+    if (!hasReacted) await settle(driver, driver.limits.settle.answer, deadline);
     run.isUnchecked = true;
     if (traffic.writes.length > count && !deadline.expired) continue;
     const open = traffic.writes.findIndex(

@@ -1,4 +1,4 @@
-import type { BrowserRequest, BrowserResult } from '../../browser/browser-tool.js';
+import { type AnswerTo, type BrowserRequest, request } from '../../browser/browser-tool.js';
 import { formatControls, formatInspection } from '../../browser/capture/control-lines.js';
 import type { Trial } from '../../browser/capture/inspection.js';
 import { loginRequired } from '../../browser/failure.js';
@@ -38,26 +38,27 @@ export async function inspectPage(address: string, settings: Settings & InspectF
   const { session } = await openSession({ ...settings, baseUrl });
   try {
     const browser = await session.browser(signal);
-    const send = async (request: BrowserRequest): Promise<BrowserResult> => {
-      const result = await browser.execute(request, signal);
+    const send = async <Request extends BrowserRequest>(asked: Request): Promise<AnswerTo<Request['action']>> => {
+      const result = await request(browser, asked, signal);
       for (const warning of result.warnings ?? []) printWarning(warning);
       return result;
     };
     await send({ action: 'begin_run', profile, baseUrl, secrets: [] });
     await send({ action: 'goto', url, timeoutMs });
     const { loginState } = await send({ action: 'login_state', profile, baseUrl, timeoutMs });
-    if (loginState?.loginShown && !settings.loginForm) throw loginRequired(loginState.url, baseUrl);
+    if (loginState.loginShown && !settings.loginForm) throw loginRequired(loginState.url, baseUrl);
     for (const target of clicks) await send({ action: 'click', selector: target.selector.source, target, timeoutMs });
 
-    const { inspection, trial } = await send(
-      tried
-        ? { action: 'try_target', target: tried, timeoutMs }
-        : { action: 'inspect', most: settings.limit, timeoutMs },
-    );
-    if (settings.json) printJson(inspection ?? trial);
-    else if (inspection) print(formatInspection(inspection).join('\n'));
-    else if (trial) print(formatTrial(trial).join('\n'));
-    return trial && trial.count !== 1 ? EXIT.failed : EXIT.passed;
+    if (tried) {
+      const { trial } = await send({ action: 'try_target', target: tried, timeoutMs });
+      if (settings.json) printJson(trial);
+      else print(formatTrial(trial).join('\n'));
+      return trial.count === 1 ? EXIT.passed : EXIT.failed;
+    }
+    const { inspection } = await send({ action: 'inspect', most: settings.limit, timeoutMs });
+    if (settings.json) printJson(inspection);
+    else print(formatInspection(inspection).join('\n'));
+    return EXIT.passed;
   } catch (error) {
     if (codeOf(error) === 'invalid_selector') throw new InputError('invalid_selector', messageOf(error));
     if (error instanceof Error && codeOf(error) === 'login_required') {

@@ -95,6 +95,7 @@ function explainAmbiguity({ scope }: Query, { best, ignoredContext }: Candidates
   return {
     code: 'ambiguous',
     found: `${unnamed}${best.length} match equally well: ${listOf(names)}${best.length > names.length ? ', …' : ''}`,
+    candidates: names,
     hint: 'add a context that names the section or row, or narrow the selector with >>',
   };
 }

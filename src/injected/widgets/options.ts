@@ -16,7 +16,7 @@ import {
   referencedBy,
 } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
-import { listOf, nearMisses, quote } from '../find/describe.js';
+import { clip, listOf, nearMisses, quote } from '../find/describe.js';
 import type { Problem } from '../protocol.js';
 import { fieldIn, fieldValue, holdsTyping } from './fields.js';
 import { isNamespaced } from './native-select.js';
@@ -182,6 +182,7 @@ export function explainMissing(value: string): Problem {
   const none = words ? `The list says ${quote(words)}` : 'It showed no options';
   return {
     code: 'option_not_found',
+    candidates: offered.slice(0, 30).map((text) => clip(text)),
     found: `no such option. ${offered.length > 0 ? `The options are ${listOf(offered.map(quote), 30)}` : none}`,
   };
 }

@@ -1,0 +1,51 @@
+import { aimAt } from '../browser/basic-tool.js';
+import type { BrowserRequest, BrowserResult } from '../browser/browser-tool.js';
+import type { ActionName, BoundStep } from '../workflow/bound-step.js';
+
+type Untimed<Request> = Request extends unknown ? Omit<Request, 'timeoutMs'> : never;
+
+/** What an action has to work with. */
+export interface ActionContext {
+  /** Sends a request to the browser tool, with the step's timeout and the run's abort signal. */
+  browser(request: Untimed<BrowserRequest>): Promise<BrowserResult>;
+  /** Takes the step's screenshot, under this name if one is given. */
+  screenshot(name?: string): Promise<unknown>;
+  store(name: string, value: string): void;
+}
+
+type Performer<Name extends ActionName> = (step: BoundStep<Name>, context: ActionContext) => Promise<unknown>;
+
+/** How each action of the workflow format is performed. */
+const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
+  navigate: ({ url }, { browser }) => browser({ action: 'goto', url }),
+  click: ({ target, dialog }, { browser }) => browser({ action: 'click', ...aimAt(target), dialog }),
+  fill: ({ target, value }, { browser }) => browser({ action: 'fill', ...aimAt(target), value }),
+  'fill-list': async ({ target, values }, { browser }) => {
+    for (const [index, value] of values.entries())
+      await browser({ action: 'add_item', target, value, again: index > 0 });
+  },
+  select: ({ target, value }, { browser }) => browser({ action: 'select', target, value }),
+  selectLabel: ({ target, value }, { browser }) => browser({ action: 'select_label', target, value }),
+  check: ({ target, checked }, { browser }) => browser({ action: 'set_checked', target, checked }),
+  uncheck: ({ target }, { browser }) => browser({ action: 'set_checked', target, checked: false }),
+  hover: ({ target }, { browser }) => browser({ action: 'hover', target }),
+  scroll: ({ target }, { browser }) => browser({ action: 'scroll', target }),
+  'key-press': ({ key, target }, { browser }) => browser({ action: 'press', key, ...(target && aimAt(target)) }),
+  wait: async ({ target, hidden, durationMs }, { browser }) => {
+    if (target)
+      await browser(hidden ? { action: 'expect', target, hidden } : { action: 'wait_for_selector', ...aimAt(target) });
+    if (durationMs !== undefined) await browser({ action: 'pause', durationMs });
+  },
+  assert: ({ target, hidden, expectedText: text, expectedValue: value }, { browser }) =>
+    browser({ action: 'expect', target, hidden, text, value }),
+  screenshot: ({ name }, { screenshot }) => screenshot(name),
+  extract: async ({ target, as }, { browser, store }) =>
+    store(as, (await browser({ action: 'get_text', ...aimAt(target) })).text ?? ''),
+  upload: ({ target, files }, { browser }) => browser({ action: 'upload', target, files }),
+  // Its child's steps are in the plan already, and the runner goes through them like any others.
+  'run-workflow': async () => {},
+};
+
+export function perform<Name extends ActionName>(step: BoundStep<Name>, context: ActionContext): Promise<unknown> {
+  return PERFORMERS[step.action](step, context);
+}
