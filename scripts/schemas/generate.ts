@@ -1,13 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
+import site from '../../schemas/site.schema.json' with { type: 'json' };
 import workflow from '../../schemas/workflow.schema.json' with { type: 'json' };
 import { ACTION_NAMES, type ActionName, formatOf } from '../../src/workflow/actions.js';
 import { CONDITIONS } from '../../src/workflow/conditions.js';
+import { PROFILE_KEYS } from '../../src/workflow/site-profile.js';
 import { COMMON_FIELDS, type StepField, type StepFields } from '../../src/workflow/step-fields.js';
 
 /** The published schemas by name, with the parts that follow from the tables in `src/workflow/` made anew. */
 export function generateSchemas() {
   const definitions = { ...workflow.definitions, conditions: conditionsSchema(), step: stepSchema() };
-  return { workflow: { ...workflow, definitions } };
+  return { workflow: { ...workflow, definitions }, site: { ...site, properties: profileProperties() } };
+}
+
+function profileProperties() {
+  const keys = Object.values(PROFILE_KEYS).map(({ key, description, schema }) => [key, { description, ...schema }]);
+  return { schema: site.properties.schema, extends: site.properties.extends, ...Object.fromEntries(keys) };
 }
 
 function conditionsSchema() {

@@ -45,7 +45,7 @@ export class Expansion {
     };
   }
 
-  /** What a parent passes with `with` is listed as the parent's, or is in the file. */
+  /** Lists the run's parameters. A value passed by `with` is left out: it is the parent's parameter, or a constant. */
   #listParams(): void {
     const { params } = this.planning;
     for (const [name, { value, source }] of this.#frame.bindings) {
@@ -68,7 +68,7 @@ export class Expansion {
       !skipped && this.#demand(step.uses, location)
         ? this.#attempt(location, () => step.bind(this.#values(bindings)))
         : undefined;
-    // A child's arguments are what had been extracted when it began, whatever it extracts under the same names.
+    // A child's arguments use the values extracted before it began, even if it then extracts to the same names.
     const atStart: { extracted?: Extracted } = {};
     const call = skipped ? undefined : this.linked.calls.get(step);
     const child = call && this.#child(call, { stepId: id, location, given: this.#arguments(call, location, atStart) });

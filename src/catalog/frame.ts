@@ -10,7 +10,7 @@ import type { Planning } from './planning.js';
 /** A value that is known only once the run is under way. */
 export type LateValue = (extracted: Extracted) => ParamValue;
 
-/** What a name stands for. With neither `value` nor `late` it has none, and `isReported` says if that is on record. */
+/** A name's value. With neither `value` nor `late` it has none, and `isReported` says if that was reported already. */
 export interface Binding {
   value?: ParamValue;
   late?: LateValue;
@@ -55,7 +55,7 @@ export class Frame {
     this.bindings.set(name, extractBinding(name));
   }
 
-  /** What these names stand for here, which a later `extract` does not change. */
+  /** A copy of these names' bindings, so that a later `extract` to the same name does not affect an earlier step. */
   capture(names: string[]): Bindings {
     const captured = new Map<string, Binding>();
     for (const name of names) {
@@ -74,7 +74,7 @@ export class Frame {
   demand(name: string, location: SourceLocation): boolean {
     const binding = this.bindings.get(name) ?? { source: 'none' };
     const param = this.linked.params.get(name) ?? {};
-    // An author who gives an empty default means that it may be typed.
+    // An empty default says that the empty text is a valid value.
     const mayBeEmpty = param.default !== undefined && param.default !== null && !isSet(param.default);
     if (binding.late || isSet(binding.value) || (mayBeEmpty && binding.value !== undefined)) return true;
     if (binding.isReported) return false;
@@ -92,7 +92,7 @@ export class Frame {
     return false;
   }
 
-  /** Files a problem with a parameter, together with the ways to set it. */
+  /** Reports a problem with a parameter, together with the ways to set it. */
   report(name: string, message: string, location: SourceLocation, code?: string): void {
     const { caller, planning } = this;
     const ways = [];

@@ -44,7 +44,7 @@ export class Linker {
   /** Throws a `WorkflowValidationError`. */
   link(source: Source): Linked {
     const result = this.#linked.get(source) ?? this.#linkAnew(source);
-    // A failure deep in a chain may be the chain's fault, so it is kept only while that chain is being linked.
+    // A child may fail only because of its callers (a cycle, or the depth limit), so failures are not cached for later.
     if (this.#open.length === 0)
       for (const [key, kept] of this.#linked) if (kept instanceof Error) this.#linked.delete(key);
     if (result instanceof Error) throw result;

@@ -1,12 +1,14 @@
 import { isRecord } from '../core/data-path.js';
+import { InputError } from '../core/errors.js';
+import { formatProblem } from '../core/problems.js';
 import { placeholdersOf } from '../selectors/template.js';
 import { fieldsOf } from '../workflow/actions.js';
 import { allSteps } from '../workflow/compile-step.js';
 import type { WorkflowDefinition, WorkflowStep } from '../workflow/definition.js';
 import { WorkflowParamError } from '../workflow/errors.js';
 import { variablesOf } from '../workflow/params.js';
-import { type PlanOptions, planWorkflow } from './plan.js';
-import type { RunPlan } from './plan-types.js';
+import { planWorkflow } from './plan.js';
+import type { PlanOptions, RunPlan } from './plan-types.js';
 import { sourceOf } from './sources.js';
 
 export interface StepPlanOptions extends Pick<PlanOptions, 'catalog' | 'baseUrl' | 'env' | 'defaults'> {
@@ -39,7 +41,8 @@ export async function planStep(
     variablesOf(name).some((variable) => options.env?.[variable] !== undefined);
   const messages = new Set<string>();
   const known = new Set(Object.keys(params));
-  for (const { uses, definition, condition, stores } of allSteps(sourceOf(workflow).compiled.steps)) {
+  const steps = allSteps(sourceOf(workflow).compiled.steps);
+  for (const { uses, definition, condition, stores } of steps) {
     const tested = condition
       ? [{ name: condition.param, tentative: false }, ...placeholdersOf(condition.operand ?? [])]
       : [];
@@ -55,5 +58,10 @@ export async function planStep(
     if (stores !== undefined) known.add(stores);
   }
   if (messages.size > 0) throw new WorkflowParamError([...messages].map((message) => ({ message })));
-  return planWorkflow(workflow, { ...options, params: { ...params, ...secrets }, confined: true });
+  const plan = await planWorkflow(workflow, { ...options, params: { ...params, ...secrets }, confined: true });
+  // In a file a misspelt key is a warning. Here it would be recorded as a check or a wait that never happened.
+  const misspelt = steps.flatMap(({ unknownKeys }) => unknownKeys.map(formatProblem));
+  if (misspelt.length > 0)
+    throw new InputError('invalid_workflow', plan.secrets.mask(`${misspelt.join('\n')}\nNothing ran.`));
+  return plan;
 }

@@ -4,7 +4,29 @@ import type { LiteralText } from '../selectors/types.js';
 import type { BoundStep } from '../workflow/bound-step.js';
 import type { Claim } from '../workflow/conditions.js';
 import type { WorkflowDefinition, WorkflowStep } from '../workflow/definition.js';
+import type { Environment } from '../workflow/params.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
+import type { Catalog } from './catalog.js';
+
+export interface PlanOptions {
+  params?: Readonly<Record<string, unknown>>;
+  /** The config's values. They rank below variables and above a `default`, and may have names that are not used. */
+  defaults?: Readonly<Record<string, unknown>>;
+  /** Where variables are looked up. Without it there are none. */
+  env?: Environment;
+  /** For children and the site profile. Without it, the catalog that the workflow came from. */
+  catalog?: Catalog;
+  /** Else `F5XC_API_URL` or `XCSH_API_URL` of `env`. */
+  baseUrl?: string;
+  /** For a plan that is only shown: with no base URL, relative URLs stay relative. */
+  baseUrlOptional?: boolean;
+  /** What becomes of a name in `params` that no workflow of the plan declares or uses. The default is `warn`. */
+  unknownParams?: 'error' | 'warn' | 'ignore';
+  /** For a plan that another machine will make again and run: a secret or an upload file may be missing here. */
+  deferSecrets?: boolean;
+  /** For an agent: no child workflow or upload file may lie outside the catalog. */
+  confined?: boolean;
+}
 
 /** What `extract` steps have stored so far, by their `as`. */
 export type Extracted = Readonly<Record<string, string>>;
@@ -42,7 +64,7 @@ export interface PlannedStep {
   skipped: boolean;
   /** For showing a plan: the step with `{name}` for each value that is yet to be extracted, where it can be bound so. */
   preview?: BoundStep;
-  /** Late, because a value may come from an earlier `extract`. Throws a `ToolError` for a value that does not fit. */
+  /** Called when the step runs, because a value may come from an earlier `extract`. Throws if one does not fit. */
   bind(extracted: Extracted): BoundStep;
   /** The workflow that a `run-workflow` step runs. */
   child?: PlannedWorkflow;

@@ -4,34 +4,14 @@ import { didYouMean } from '../core/suggest.js';
 import { placeholdersOf } from '../selectors/template.js';
 import type { WorkflowDefinition, WorkflowParam } from '../workflow/definition.js';
 import { WorkflowParamError } from '../workflow/errors.js';
-import type { Environment } from '../workflow/params.js';
-import type { Catalog } from './catalog.js';
 import { Expansion } from './expand.js';
 import { CatalogFolder } from './folder.js';
 import { type Linked, Linker, withDescendants } from './link.js';
-import type { RunPlan } from './plan-types.js';
+import type { PlanOptions, RunPlan } from './plan-types.js';
 import { Planning } from './planning.js';
 import { type Library, sourceOf } from './sources.js';
 
-export interface PlanOptions {
-  params?: Readonly<Record<string, unknown>>;
-  /** The config's values. They rank below variables and above a `default`, and may have names that are not used. */
-  defaults?: Readonly<Record<string, unknown>>;
-  /** Where variables are looked up. Without it there are none. */
-  env?: Environment;
-  /** For children and the site profile. Without it, the catalog that the workflow came from. */
-  catalog?: Catalog;
-  /** Else `F5XC_API_URL` or `XCSH_API_URL` of `env`. */
-  baseUrl?: string;
-  /** For a plan that is only shown: with no base URL, relative URLs stay relative. */
-  baseUrlOptional?: boolean;
-  /** What becomes of a name in `params` that no workflow of the plan declares or uses. The default is `warn`. */
-  unknownParams?: 'error' | 'warn' | 'ignore';
-  /** For a plan that another machine will make again and run: a secret or an upload file may be missing here. */
-  deferSecrets?: boolean;
-  /** For an agent: no child workflow or upload file may lie outside the catalog. */
-  confined?: boolean;
-}
+export type { PlanOptions };
 
 type LinkOptions = Pick<PlanOptions, 'catalog' | 'confined'>;
 

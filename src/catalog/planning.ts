@@ -6,8 +6,7 @@ import { resolveBaseUrl } from '../settings/base-url.js';
 import type { Environment } from '../workflow/params.js';
 import { isInside, statOf } from './files.js';
 import type { Linked } from './link.js';
-import type { PlanOptions } from './plan.js';
-import type { ResolvedParam } from './plan-types.js';
+import type { PlanOptions, ResolvedParam } from './plan-types.js';
 import type { Library, Source } from './sources.js';
 
 /** What all the workflows of one plan share. */
@@ -70,7 +69,7 @@ export class Planning {
     const isAllowed = (file: string) => !confined || (root !== undefined && isInside(root, file));
     const found = bases.map((base) => resolve(base, path)).find((file) => statOf(file)?.isFile() && isAllowed(file));
     if (found !== undefined) return found;
-    // Whoever has the secrets has the files too.
+    // The machine that runs the plan will look for the file, as it will for the secrets.
     if (deferSecrets && !confined) return resolve(path);
     const where = confined ? 'in the catalog, and none outside it may be uploaded' : 'to upload';
     throw new InputError(

@@ -4,10 +4,11 @@ import type { CompiledWorkflow } from '../workflow/compile.js';
 import { allSteps } from '../workflow/compile-step.js';
 import type { WorkflowDefinition } from '../workflow/definition.js';
 import { isSecretParam } from '../workflow/params.js';
-import type { SiteProfile } from '../workflow/site-profile.js';
+import { completeProfile, type SiteProfile } from '../workflow/site-profile.js';
 import { isSet } from '../workflow/values.js';
 import { withDescendants } from './link.js';
-import { linkWorkflow, type PlanOptions } from './plan.js';
+import { linkWorkflow } from './plan.js';
+import type { PlanOptions } from './plan-types.js';
 import { compileOrThrow, handOut, type Library, type Source } from './sources.js';
 
 const VERSION = 1;
@@ -58,9 +59,10 @@ export function restoreSnapshot(snapshot: WorkflowSnapshot): WorkflowDefinition 
     if (!source) throw new InputError('invalid_snapshot', `The snapshot lacks ${name}.`);
     return source;
   };
+  const profile = completeProfile(snapshot.profile);
   const library: Library = {
-    profile: () => snapshot.profile,
-    // A parent that is not among the sources is the first one, changed by its holder.
+    profile: () => profile,
+    // An unknown parent is the top workflow, compiled anew because the caller changed it.
     child: (name, parent) => at(snapshot.workflows[Math.max(sources.indexOf(parent), 0)]?.children[name], name),
   };
   const sources = snapshot.workflows.map(
@@ -69,7 +71,7 @@ export function restoreSnapshot(snapshot: WorkflowSnapshot): WorkflowDefinition 
   return handOut(at(0, 'its workflow'));
 }
 
-/** A snapshot travels, so a secret's default stays behind, and the other machine must then have a value of its own. */
+/** A snapshot is sent to another machine, so it leaves out the defaults and examples of secrets. */
 function withoutSecrets({ definition, params }: CompiledWorkflow): WorkflowDefinition {
   const secrets = [...params].filter(([name, param]) => isSecretParam(name, param));
   if (secrets.length === 0) return definition;

@@ -22,7 +22,7 @@ export interface Source {
   library?: Library;
 }
 
-/** Kept beside a workflow's plain data. `json` shows whether its holder has changed it since. */
+/** The source of each workflow object that a caller has. `json` shows whether the caller has changed it since. */
 const known = new WeakMap<object, { source: Source; json: string }>();
 
 /** A copy of the workflow for a caller to keep or change, which still knows its source. */

@@ -43,7 +43,7 @@ export function bindXPath(stretches: CodeTemplate[], lookup: Lookup): string {
     .join('');
 }
 
-/** Only an operand can be text. Elsewhere, as in `li[{n}]`, any text would be true of every element. */
+/** In XPath a value may be text only as an operand. Elsewhere, as in `li[{n}]`, a string would match every element. */
 function inXPathExpression(value: string, placeholder: Placeholder, before: string): string {
   return /[=,(]\s*$/.test(before) ? quoteXPath(value) : wholeNumber(value, placeholder);
 }

@@ -26,7 +26,7 @@ export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 export const continuesName = (after: string): boolean => NAME_GOES_ON.test(after);
 export const beginsName = (before: string): boolean => NAME_BEGAN.test(before);
 
-/** How well a text matches; lower is better. Each kind is followed by its twin in another letter case. */
+/** How well a text matches; lower is better. Each rank is followed by the same match in another letter case. */
 export const RANK = { whole: 0, otherCase: 1, inner: 2, contained: 4 } as const;
 
 function holds(text: string, wanted: string, asName: boolean): boolean {

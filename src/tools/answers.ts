@@ -20,7 +20,8 @@ const SIDE_EFFECTS = {
 
 /** What the model reads of a run: a few lines for a pass, and what it takes to recover for a failure. */
 export function answerOf(subject: string, played: Played, secrets: Secrets, notes: string[]): ToolResult {
-  // Once more, for what `extract` stored under a secret's name. Before clipping, which could cut a secret in two.
+  // Masked again, since `extract` may have added secrets during the run. It is done before clipping, which could cut
+  // a secret in two.
   const { result, failure, to } = secrets.values.length > 0 ? secrets.maskDeep(played) : played;
   const done = result.steps.filter(({ status }) => status === 'pass').length;
   const lines = [

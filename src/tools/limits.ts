@@ -24,7 +24,7 @@ export interface CheckedLimits {
   variables: Record<string, string>;
 }
 
-/** `secrets` is `variables` there, because a graph masks whatever a config holds under a secret's name. */
+/** In a config, `secrets` is called `variables`, because a graph masks any setting whose name suggests a secret. */
 const CONFIG_KEYS = ['allow', 'readOnly', 'allowOrigins', 'variables'];
 
 /** The limits in a config's `browser`. A misspelt one is an error, since it would otherwise allow everything. */
@@ -51,7 +51,7 @@ export function checkLimits(limits: ToolLimits, env: Environment): CheckedLimits
   };
 }
 
-/** One text is easily written for a list. */
+/** A single text counts as a list of one. */
 function listOf(given: unknown, option: string): string[] | undefined {
   if (given === undefined) return undefined;
   const items = [given].flat();

@@ -4,9 +4,9 @@ import type { Inspection } from '../browser/capture/inspection.js';
 import { planStep } from '../catalog/plan-step.js';
 import type { RunPlan } from '../catalog/plan-types.js';
 import { clip } from '../core/clip.js';
-import { InputError } from '../core/errors.js';
-import { ACTION_NAMES, formatOf } from '../workflow/actions.js';
+import { ACTION_NAMES, fieldsOf, formatOf } from '../workflow/actions.js';
 import type { WorkflowStep } from '../workflow/definition.js';
+import { COMMON_FIELDS } from '../workflow/step-fields.js';
 import { answerOf, RESTARTED } from './answers.js';
 import { type AgentTool, defineTool, textResult } from './tool.js';
 import type { Workbench } from './workbench.js';
@@ -18,10 +18,20 @@ const ACTIONS = ACTION_NAMES.map((name) => {
   return `${name} {${[...Object.keys(required), ...Object.keys(optional).map((key) => `${key}?`)].join(', ')}}`;
 });
 
+/** These make sense in a file, but not for an agent that runs one step at a time. */
+const UNMENTIONED_KEYS = ['action', 'note', 'condition', 'then'];
+const COMMON_KEYS = Object.keys(COMMON_FIELDS).filter((key) => !UNMENTIONED_KEYS.includes(key));
+
+const CHOICES = new Set(
+  ACTION_NAMES.flatMap((name) => [...fieldsOf(name)]).flatMap(([key, { schema }]) =>
+    Array.isArray(schema.enum) ? `${key} is ${schema.enum.map((choice) => JSON.stringify(choice)).join(' or ')}` : [],
+  ),
+);
+
 const STEP_FORMAT = `Runs one step on the page, and records it if it passes.
 Actions: ${ACTIONS.join('; ')}.
-Any step may have id, description, context, wait_for (a selector that shows once the step has worked) and wait_timeout_ms.
-state can be "hidden"; dialog is "accept" or "dismiss". A url may be a path under the console's address.
+Any step may have ${COMMON_KEYS.join(', ')}. wait_for is a selector that shows once the step has worked.
+${[...CHOICES].join('; ')}. A url may be a path under the console's address.
 Selectors: text('Save'); button:text('Save'); textbox[name='Name']; listbox; row:has-text('x'); row:cell('Column', 'x'); A >> B; A >> nth=0; CSS. To act on an element, give its whole text; two equal matches are an error.
 Contexts: "X section", "X table row", "row containing X", "footer", "dialog".
 Example: {"action": "click", "selector": "button:text('Save')", "context": "footer", "wait_for": "row:has-text('shop')"}`;
@@ -97,12 +107,9 @@ export function browserStep(bench: Workbench): AgentTool {
   });
 }
 
-async function planOf(
-  step: object,
-  { offer, baseUrl, env, defaults, variables, recording }: Workbench,
-): Promise<RunPlan> {
+function planOf(step: object, { offer, baseUrl, env, defaults, variables, recording }: Workbench): Promise<RunPlan> {
   const { open, secret } = recording.extracted;
-  const plan = await planStep(step, {
+  return planStep(step, {
     catalog: offer.catalog,
     baseUrl,
     env,
@@ -110,8 +117,4 @@ async function planOf(
     params: open,
     secrets: { ...secret, ...variables },
   });
-  // In a file a misspelt key is a warning. Here it would be recorded as a check or a wait that never happened.
-  const misspelt = plan.warnings.filter((warning) => /^The \S+ step .*unknown key/.test(warning));
-  if (misspelt.length > 0) throw new InputError('invalid_workflow', `${misspelt.join('\n')}\nNothing ran.`);
-  return plan;
 }

@@ -6,8 +6,7 @@ import type { WorkflowDefinition, WorkflowParam, WorkflowStep } from '../workflo
 import { isSecretParam, variablesOf } from '../workflow/params.js';
 import { itemsOf, type ParamValue } from '../workflow/values.js';
 import { slugOf, unusedName } from './step-ids.js';
-import { inData, type Rewrite, rewriteStep } from './step-texts.js';
-import { type NamedValue, substitute } from './substitution.js';
+import { inData, type NamedValue, type Rewrite, rewriteStep, substitute } from './step-texts.js';
 
 export interface Parameterised {
   workflow: WorkflowDefinition;
@@ -43,7 +42,7 @@ export function parameterise(
     const items = earlier === undefined ? itemsOf(value) : [`{${earlier}}`];
     if (items.length === 1) named.push({ name, value: items[0] ?? '' });
   }
-  refuseTwins(named);
+  refuseEqualValues(named);
 
   const uses = new Map(
     Object.keys(given)
@@ -76,12 +75,12 @@ function declarationOf(value: ParamValue): WorkflowParam {
   return { type: typeof value === 'number' ? 'number' : 'boolean', example: value };
 }
 
-/** The variable that sets the one would set the other. */
+/** Whether `name` would be set by the same environment variable as one of the secrets. */
 function isNamedLike(name: string, secrets: Iterable<string>): boolean {
   return [...secrets].some((secret) => variablesOf(secret)[0] === variablesOf(name)[0]);
 }
 
-function refuseTwins(named: NamedValue[]): void {
+function refuseEqualValues(named: NamedValue[]): void {
   for (const { name, value } of named) {
     const twin = named.find((other) => other.name !== name && other.value === value);
     if (twin)
@@ -108,7 +107,7 @@ function withLists(step: WorkflowStep, given: Record<string, ParamValue>, onUse:
   return Object.fromEntries(entries);
 }
 
-/** What is only read by people must not name the old values either. */
+/** Replaces the recorded values in a step's id, description and note too. */
 function withWording(step: WorkflowStep, named: NamedValue[], ids: Set<string>): WorkflowStep {
   const wording = (['description', 'note'] as const)
     .filter((key) => step[key] !== undefined)

@@ -6,8 +6,7 @@ import { hasTrait } from '../workflow/actions.js';
 import type { WorkflowStep } from '../workflow/definition.js';
 import type { Played } from './shared-page.js';
 import { idFor, unusedName } from './step-ids.js';
-import { inData, rewriteStep } from './step-texts.js';
-import { substitute } from './substitution.js';
+import { inData, rewriteStep, substitute, type TextPlace } from './step-texts.js';
 
 /** Plain data with no secret in it. */
 export interface RecordedStep {
@@ -33,7 +32,7 @@ export interface RecordingOptions {
   onRecord?(step: RecordedStep): void;
 }
 
-/** Shorter secrets are words that other names have in them by chance. */
+/** A shorter secret may occur inside another word by chance, so it is replaced only where it stands alone. */
 const DISTINCT_LENGTH = 8;
 
 /** What an agent has done on the page, as steps that can be run again. */
@@ -98,7 +97,7 @@ export class Recording {
     this.#nameOf(preview.value, name);
   }
 
-  #conceal(text: string, place: Parameters<typeof substitute>[1], used: Set<string>): string {
+  #conceal(text: string, place: TextPlace, used: Set<string>): string {
     const { variables, secrets } = this.options;
     const renamed = text.replace(/(?<!\{)\{(?:params\.)?([\w-]+)\}|<([\w-]+)>/g, (placeholder, braced, angled) => {
       const variable = braced ?? angled;
@@ -119,7 +118,7 @@ export class Recording {
     return name;
   }
 
-  /** An id of its own, the keys in the usual order, and an address that holds for any console. */
+  /** Gives the step a unique id, puts its keys in the usual order, and makes its URL relative to the base URL. */
   #tidy(step: WorkflowStep): WorkflowStep {
     const { id: given, description, action, note, then, ...fields } = step;
     const mask = (text: unknown) => this.options.secrets.mask(String(text));

@@ -1,5 +1,5 @@
 import { type DataPath, isRecord } from '../core/data-path.js';
-import { quoted } from '../core/problems.js';
+import { type Problem, quoted } from '../core/problems.js';
 import { placeholdersOf, type Template } from '../selectors/template.js';
 import { type ActionName, fieldsOf, formatOf, hasTrait, isActionName } from './actions.js';
 import type { BoundStep } from './bound-step.js';
@@ -14,13 +14,15 @@ export interface CompiledStep {
   definition: WorkflowStep;
   path: DataPath;
   condition?: StepCondition;
-  /** The placeholders that running it needs. Those of its condition are needed sooner, and are not among them. */
+  /** The placeholders in its fields, without those of its `condition`, which are needed even if it is skipped. */
   uses: PlaceholderUse[];
   bind: Binder<BoundStep>;
   /** The name under which it stores a value for later steps. */
   stores?: string;
   /** Its `with`. */
   childArguments: ChildArgument[];
+  /** The warning for each key that its action does not have. */
+  unknownKeys: Problem[];
   subSteps: CompiledStep[];
 }
 
@@ -32,27 +34,37 @@ export interface ChildArgument {
   bind?: (values: Pick<Values, 'get'>) => ParamValue;
 }
 
-/** `steps` have been checked against the schema; `isSound` says whether the step at a path passed. */
+/** `steps` have been checked against the schema, and `fitsSchema` says whether the step at a path passed. */
 export function compileSteps(
   steps: unknown,
   path: DataPath,
   findings: Findings,
-  isSound: (path: DataPath) => boolean,
+  fitsSchema: (path: DataPath) => boolean,
 ): CompiledStep[] {
   if (!Array.isArray(steps)) return [];
   return steps.flatMap((definition: WorkflowStep, index) => {
     if (!isRecord(definition) || !isActionName(definition.action)) return [];
     const here = [...path, index];
     const owner = `The ${definition.action} step ${quoted(String(definition.id ?? index + 1))}`;
-    findings.warnOfUnknownKeys(here, definition, [...fieldsOf(definition.action).keys()], owner);
-    const subSteps = compileSteps(definition.then, [...here, 'then'], findings, isSound);
-    if (!isSound(here)) return [];
+    const unknownKeys = findings.warnOfUnknownKeys(here, definition, [...fieldsOf(definition.action).keys()], owner);
+    const subSteps = compileSteps(definition.then, [...here, 'then'], findings, fitsSchema);
+    if (!fitsSchema(here)) return [];
     const reader = new StepReader(definition, here, findings);
     const bind = readAction(definition.action, reader);
     const condition = reader.has('condition') ? reader.attempt('condition', parseStepCondition) : undefined;
     const childArguments = hasTrait(definition.action, 'runsChild') ? readChildArguments(reader) : [];
     const stores = hasTrait(definition.action, 'stores') ? reader.written('as') : undefined;
-    return { definition, path: here, condition, uses: reader.uses, bind, stores, childArguments, subSteps };
+    return {
+      definition,
+      path: here,
+      condition,
+      uses: reader.uses,
+      bind,
+      stores,
+      childArguments,
+      unknownKeys,
+      subSteps,
+    };
   });
 }
 

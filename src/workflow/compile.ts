@@ -52,16 +52,16 @@ export function compileWorkflow(data: unknown, locate: Locate): Compilation {
   for (const { problem } of faults) findings.errors.push(problem);
   if (!isRecord(data)) return findings;
   const faulty = new Set(faults.flatMap(({ path }) => path.map((_, index) => path.slice(0, index + 1).join('/'))));
-  const isSound = (path: DataPath) => faulty.size === 0 || !faulty.has(path.join('/'));
+  const fitsSchema = (path: DataPath) => faulty.size === 0 || !faulty.has(path.join('/'));
 
   findings.warnOfUnknownKeys([], data, WORKFLOW_KEYS, 'The workflow');
-  const steps = compileSteps(data.steps, ['steps'], findings, isSound);
+  const steps = compileSteps(data.steps, ['steps'], findings, fitsSchema);
   warnOfDuplicateIds(steps, findings);
-  // The schema has vouched for each part that is read from here on.
+  // From here on, only parts that fit the schema are read.
   const definition = data as unknown as WorkflowDefinition;
-  const params = compileParams(isSound(['params']) ? definition.params : undefined, findings);
+  const params = compileParams(fitsSchema(['params']) ? definition.params : undefined, findings);
   const conditions = (key: ConditionList) =>
-    isSound([key])
+    fitsSchema([key])
       ? (definition[key] ?? []).map((entry, index) => compileCondition(entry, [key, index], findings))
       : [];
   const parts = {

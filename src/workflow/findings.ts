@@ -29,12 +29,14 @@ export class Findings {
     }
   }
 
-  /** Keys that start with `x-`, `.` or `_` are the author's own, such as a place for anchors. */
-  warnOfUnknownKeys(path: DataPath, map: object, known: readonly string[], owner: string): void {
+  /** Returns the new warnings. Keys that start with `x-`, `.` or `_` are the author's own, such as for YAML anchors. */
+  warnOfUnknownKeys(path: DataPath, map: object, known: readonly string[], owner: string): Problem[] {
+    const start = this.warnings.length;
     for (const key of Object.keys(map)) {
       if (known.includes(key) || /^(x-|[._])/.test(key)) continue;
       const suggestion = didYouMean(key, known) ?? `Its keys are ${known.join(', ')}.`;
       this.warn([...path, key], `${owner} has the unknown key ${quoted(key)}, which is ignored.`, suggestion);
     }
+    return this.warnings.slice(start);
   }
 }

@@ -29,7 +29,7 @@ function isText(path: DataPath): boolean {
   return path[0] !== 'metadata' && (!NON_TEXT_KEYS.has(path.at(-1)) || MAP_KEYS.has(path.at(-2)));
 }
 
-/** `owner` is the workflow or a step. */
+/** Turns `id: 1` and `value: null` back into the text that was written. `owner` is the workflow or a step. */
 function restoreText(document: YamlDocument, owner: unknown, path: DataPath): void {
   if (!isRecord(owner)) return;
   for (const key of NAMING_KEYS) {

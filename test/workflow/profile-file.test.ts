@@ -1,11 +1,24 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import schema from '../../schemas/site.schema.json';
+import { generateSchemas } from '../../scripts/schemas/generate.js';
 import { readProfile } from '../../src/workflow/profile-file.js';
+import { completeProfile } from '../../src/workflow/site-profile.js';
 import { tempFolder } from '../support/cli.js';
 
 const read = (text) =>
   readProfile(join(tempFolder({ 'site.yaml': `schema: urn:catwalk:site:v1\n${text}` }), 'site.yaml'));
 const sources = (selectors) => selectors.map(({ source }) => source);
+
+test('the published schema is up to date with the table (if not, run: npx tsx scripts/schemas/update.ts)', () => {
+  expect(schema).toEqual(generateSchemas().site);
+});
+
+test('a stored profile that lacks a key gets its empty value, and keeps the rest', () => {
+  const profile = read('next_page: .next');
+  const { polls: _polls, ...stored } = JSON.parse(JSON.stringify(profile));
+  expect(completeProfile(stored)).toEqual({ ...profile, polls: [] });
+});
 
 test('a profile adds to the built-in one, unless it extends none', () => {
   const added = read('busy: .spinner\norigins: [login.example.com]');
@@ -23,6 +36,15 @@ test('in a read, * stays within a segment and ** crosses them', () => {
     );
   expect(reads.map(({ method }) => method)).toEqual(['POST', undefined]);
   expect(reads.map(matching)).toEqual([['/api/a/v1.0'], ['/poll', '/poll/a/b']]);
+});
+
+test.each([
+  ['/api/**.json', '/api/a/b.json', true],
+  ['/api/query**', '/api/query/a', true],
+  ['/api/*', '/api/', true],
+  ['/api/*', '/api/a/', false],
+])('the read %s against %s is %s', (pattern, path, matches) => {
+  expect(new RegExp(read(`extends: none\nreads: ${pattern}`).reads[0].path).test(path)).toBe(matches);
 });
 
 test.each([
