@@ -26,8 +26,9 @@ const LIMITS = { testTimeout: 60_000, hookTimeout: 60_000 };
 export default defineConfig({
   test: {
     globalSetup: 'test/support/fresh-build.ts',
-    // Much of a browser test is waiting, so a small machine gains by running two.
-    maxWorkers: Math.max(2, Math.min(6, availableParallelism() - 1)),
+    // A browser test waits for about half of its time, so one worker more than there are cores keeps them busy.
+    // Still more would gain little, and would starve the tests that give a step only a short time.
+    maxWorkers: Math.min(6, availableParallelism() + 1),
     projects: [
       {
         test: {
