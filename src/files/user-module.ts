@@ -13,8 +13,9 @@ export type ModuleExports = Record<string, unknown>;
 const MODULE_SYNTAX = /(?:^|;|\*\/)\s*(?:export\s*[{*]|export\s+\w|import\s*[{*'"]|import\s+\w)/m;
 
 /**
- * Node goes by the nearest package.json; this makes it go by the syntax, for the user's own files. And their
- * `catwalk-runner` is the copy that is running, so that it need not be installed and there is one skill registry.
+ * A loader hook with two jobs. It treats a user's `.js` file as a module if it has `import` or `export`, whatever the
+ * nearest package.json says. And it resolves `catwalk-runner` to the running copy, so that the package need not be
+ * installed beside the file, and both sides share one skill registry.
  */
 const FORMAT_HOOK = `
 import { readFileSync } from 'node:fs';
@@ -33,6 +34,7 @@ let isHookRegistered = false;
 /**
  * Imports a user's JavaScript file, written with `export` or with `module.exports`, whatever "type" the package.json
  * above it has. A file that cannot be loaded gives an `InputError` with `code`, and with the line where it is known.
+ * Not jiti: it adds 60 to 200 ms to every command that reads a config, and caches the file's text, secrets included.
  */
 export async function importUserModule(file: string, code: ErrorCode): Promise<ModuleExports> {
   const source = readTextFile(file);
@@ -49,8 +51,8 @@ export async function importUserModule(file: string, code: ErrorCode): Promise<M
 }
 
 function importModule(path: string, source: string): Promise<ModuleExports> {
-  // The hook costs a thread and tens of milliseconds, which a file that imports nothing can do without.
-  if (!/\bimport\b/.test(source)) return import(asDataUrl(`${source}\n//# sourceURL=${pathToFileURL(path)}`));
+  // The hook costs a thread and tens of milliseconds, which a file that imports or re-exports nothing can do without.
+  if (!/\b(import|from)\b/.test(source)) return import(asDataUrl(`${source}\n//# sourceURL=${pathToFileURL(path)}`));
   if (!isHookRegistered) nodeModule.register?.(asDataUrl(FORMAT_HOOK));
   isHookRegistered = true;
   return import(`${pathToFileURL(path)}?modified=${statSync(path).mtimeMs}`);

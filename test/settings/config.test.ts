@@ -29,9 +29,15 @@ describe.each([
   test.each([
     ['export default', '\uFEFFexport default { run: { timeout: 5 } };\r\n'],
     ['module.exports', "module.exports = { run: { timeout: require('node:path').sep.length + 4 } };"],
+    ['a re-export', "export { default } from './base.mjs';"],
     ['an import', "import { timeout } from './shared.js';\nexport default { run: { timeout } };"],
   ])('loads a config with %s', (_style, source) => {
-    const files = { ...folder, 'catwalk.config.js': source, 'shared.js': 'export const timeout = 5;' };
+    const files = {
+      ...folder,
+      'catwalk.config.js': source,
+      'shared.js': 'export const timeout = 5;',
+      'base.mjs': 'export default { run: { timeout: 5 } };',
+    };
     expect(load(files)).toEqual({ run: { timeout: 5 } });
   });
 });
