@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isSecretName, Secrets } from '../../src/core/secrets.js';
+import { endsInSecretWord, isSecretName, isSecretVariable, Secrets } from '../../src/core/secrets.js';
 import { escapeCssName, escapeCssString, quoteText, quoteXPath } from '../../src/selectors/quote.js';
 
 function masker(...values) {
@@ -75,4 +75,17 @@ test('a name says secret in any style', () => {
   ];
   expect(names.filter(isSecretName)).toEqual(names);
   expect(['name', 'key', 'secretary', 'tokenizer', 'credential_name'].filter(isSecretName)).toEqual([]);
+});
+
+test.each([
+  ['accessToken', true, true, true],
+  ['AWS_SECRET_KEY', true, true, true],
+  ['nextPageToken', true, true, false],
+  ['max_tokens', true, true, false],
+  ['secretName', true, true, false],
+  ['STRIPE_KEY', false, true, false],
+  ['GH_PAT', false, true, false],
+  ['KEYBOARD', false, false, false],
+])('%s is secret as a name: %s, as a variable: %s, in what a node produces: %s', (name, ...verdicts) => {
+  expect([isSecretName(name), isSecretVariable(name), endsInSecretWord(name)]).toEqual(verdicts);
 });

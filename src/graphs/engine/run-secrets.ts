@@ -1,14 +1,7 @@
-import { isSecretName, type Secrets } from '../../core/secrets.js';
+import { endsInSecretWord, isSecretName, isSecretVariable, type Secrets } from '../../core/secrets.js';
 
 /** A value such as that of `USE_TOKEN=1` is a switch, and masking it would garble everything else. */
 const MIN_GUESSED_LENGTH = 8;
-
-/** Stricter than `isSecretName`: not `max_tokens`, `secretName` or `nextPageToken`. */
-function namesTheSecretItself(key: string): boolean {
-  return /(passw(or)?d|passphrase|secret|(?<!(page|next|continuation)[-_]?)token|(api|access|private|secret)[-_ ]?key)$/i.test(
-    key,
-  );
-}
 
 /** Adds each text that lies under a key with a secret's name. */
 export function addSecretFields(data: unknown, secrets: Secrets): void {
@@ -16,14 +9,14 @@ export function addSecretFields(data: unknown, secrets: Secrets): void {
   const verdicts = new Map<string, boolean>();
   const isSecret = (key: string) => verdicts.get(key) ?? verdicts.set(key, isSecretName(key)).get(key);
   forEachLeaf(data, (value, path) => {
-    const holdsSecret = typeof value === 'string' ? path.some(isSecret) : namesTheSecretItself(path.at(-1) ?? '');
+    const holdsSecret = typeof value === 'string' ? path.some(isSecret) : endsInSecretWord(path.at(-1) ?? '');
     if (holdsSecret) secrets.add(String(value));
   });
 }
 
 export function addSecretVariables(env: NodeJS.ProcessEnv, secrets: Secrets): void {
   for (const [name, value = ''] of Object.entries(env)) {
-    if (value.length >= MIN_GUESSED_LENGTH && isSecretName(name)) secrets.add(value);
+    if (value.length >= MIN_GUESSED_LENGTH && isSecretVariable(name)) secrets.add(value);
   }
 }
 
@@ -40,7 +33,7 @@ export class MadeSecrets {
       for (const name of Object.keys(holder)) {
         const item: unknown = Reflect.get(holder, name);
         if (typeof item === 'string') {
-          if (item.length >= MIN_GUESSED_LENGTH && namesTheSecretItself(name)) this.secrets.add(item);
+          if (item.length >= MIN_GUESSED_LENGTH && endsInSecretWord(name)) this.secrets.add(item);
         } else if (
           typeof item === 'object' &&
           item !== null &&

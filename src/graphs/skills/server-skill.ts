@@ -1,4 +1,4 @@
-import { isSecretName } from '../../core/secrets.js';
+import { isSecretVariable } from '../../core/secrets.js';
 import type { NodeScope, Skill } from '../engine/skill.js';
 import { invalidSkill, skillUnavailable } from './skill-errors.js';
 
@@ -42,7 +42,7 @@ export function serverOpener(name: string, options: ServerSkillOptions): Skill['
     for (const [key, value] of Object.entries(given)) {
       if (value === undefined) continue;
       env[key] = String(value);
-      if (isSecretName(key) || /_(key|pat)$/i.test(key)) node.secrets.add(String(value));
+      if (isSecretVariable(key)) node.secrets.add(String(value));
     }
     return {
       servers: [{ name: serverName, command, args, env, ...(tools && { tools }) }],

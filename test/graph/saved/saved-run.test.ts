@@ -198,6 +198,13 @@ describe('a secret', () => {
     b: failsOnce(({ state }) => state.get('a')),
   });
 
+  it.each(['STRIPE_KEY', 'GH_PAT', 'DB_PASS'])('in %s, which no agent inherits, is not saved either', async (name) => {
+    vi.stubEnv(name, 'value-9876543210');
+    const result = await saving({ a: () => ({ line: `sent ${process.env[name]}` }) }).run(null, { cwd: tempFolder() });
+    expect(savedText(result)).toContain(`$${name}`);
+    expect(savedText(result)).not.toContain('9876543210');
+  });
+
   it('is saved as a reference, and taken again from the input and the environment', async () => {
     vi.stubEnv('DEMO_API_KEY', 'key-0123456789');
     const [graph, cwd] = [saving(nodes()), tempFolder()];

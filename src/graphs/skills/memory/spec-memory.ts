@@ -73,6 +73,7 @@ export class SpecMemory {
     return `spec-${digest(oneLine(asText(testSpec ?? input, secrets), Number.POSITIVE_INFINITY))}`;
   }
 
+  /** A copy of the run's secrets with wider guesses added. In the run's own set they would be asked for on resume. */
   #secrets(): Secrets {
     const secrets = new Secrets();
     for (const value of this.#run?.secrets.values ?? []) secrets.add(value);

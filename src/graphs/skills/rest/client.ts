@@ -34,6 +34,7 @@ export interface Answer<T> {
 export class RestClient {
   readonly #service: Service;
   readonly #node: Pick<NodeScope, 'secrets' | 'noteWrite'>;
+  /** Only these are masked in an answer. A short secret of the run could match a word that the parser needs. */
   readonly #credentials = new Secrets();
   readonly #writesInDoubt = new Set<string>();
 
@@ -61,7 +62,7 @@ export class RestClient {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
     const request = { url, headers: this.#service.headers };
-    return this.#persist(request, () => this.#try(request, shape, signal), signal);
+    return this.#withRetries(request, () => this.#try(request, shape, signal), signal);
   }
 
   async post<T>(path: string, content: unknown, shape: z.ZodType<T>, signal: AbortSignal): Promise<T> {
@@ -80,10 +81,11 @@ export class RestClient {
       if ('kind' in outcome) note.withdraw();
       return outcome;
     };
-    return (await this.#persist(request, write, signal)).data;
+    return (await this.#withRetries(request, write, signal)).data;
   }
 
-  async #persist<T>(request: RestRequest, once: () => Promise<Answer<T> | Failure>, signal: AbortSignal) {
+  /** Not p-retry: it cannot take the length of a wait from the service's `Retry-After`. */
+  async #withRetries<T>(request: RestRequest, once: () => Promise<Answer<T> | Failure>, signal: AbortSignal) {
     let waitedMs = 0;
     for (let tries = 1; ; tries++) {
       signal.throwIfAborted();
@@ -119,7 +121,7 @@ export class RestClient {
       refused: body ? 'Nothing was written.' : '',
       uncertain: body ? 'The write may have been carried out: read it back, and do not repeat it.' : '',
     }[kind];
-    const cause = clip(this.#credentials.mask(detail), 1000).replace(/\.$/, '');
+    const cause = clip(this.#node.secrets.mask(detail), 1000).replace(/\.$/, '');
     const message = `${name} ${body ? 'POST' : 'GET'} ${url.pathname}: ${cause}. ${advice}`;
     return new ToolError(kind === 'rate-limit' ? 'service_rate_limit' : `service_${kind}`, message.trim());
   }
