@@ -8,9 +8,14 @@ import { type NodeDefinition, type NodeOptions, placeNode } from './node.js';
 import { type GraphOutline, outlineOf } from './outline.js';
 import type { GraphHost, GraphResult, GraphRunOptions } from './run-types.js';
 import { startRun } from './start-run.js';
-import type { StateValues } from './state.js';
+import type { StateValues, WorkflowState } from './state.js';
 import { branchOf, type Condition, type GraphOptions, type GraphStructure } from './structure.js';
-import type { WorkflowAgent } from './workflow-agent.js';
+
+/** What a run needs of the `WorkflowAgent` that built its graph. */
+interface GraphOwner {
+  config: StateValues;
+  onComplete(result: GraphResult, state: WorkflowState): void | Promise<void>;
+}
 
 /** Nodes, the edges between them, and the means to run them. `WorkflowGraph` is this with the built-in skills. */
 export class Graph {
@@ -67,7 +72,7 @@ export class Graph {
 
   /** Throws only for an invalid graph or input. A run that fails or is aborted resolves, with `success: false`. */
   async run(
-    agent: WorkflowAgent | AgentStrategy | null = null,
+    agent: GraphOwner | AgentStrategy | null = null,
     initial: StateValues = {},
     options: GraphRunOptions = {},
   ): Promise<GraphResult> {
