@@ -1,13 +1,12 @@
-import { accessSync, constants, readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import which from 'which';
 import { codeOf } from './errors.js';
 
-export function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+/** The absolute path of a program, given its path or its name on the PATH. */
+export function findProgram(name: string, path?: string): string | undefined {
+  const found = which.sync(name, { path, nothrow: true });
+  return found ? resolve(found) : undefined;
 }
 
 export function isProcessRunning(pid: number): boolean {

@@ -1,6 +1,7 @@
 import { accessSync, constants, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { codeOf, InputError, messageOf } from '../core/errors.js';
+import { sortableId } from './work-folder.js';
 
 const REASONS: Record<string, string> = {
   EACCES: 'permission is denied',
@@ -30,16 +31,24 @@ export function checkOutputFolder(folder: string, flag: string): void {
 
 /** Writes a file that only its owner can read, whole or not at all. */
 export function writePrivateFile(path: string, content: string): void {
+  writeFileAtomic(path, content, 0o600);
+}
+
+/**
+ * Writes a file whole or not at all.
+ * Not write-file-atomic: after a partial write, as on a full disk, it puts the cut-off file in place with no error.
+ */
+export function writeFileAtomic(path: string, content: string, mode = 0o666): void {
   const existing = statSync(path, { throwIfNoEntry: false });
-  // A pipe or a device is written to, and a link followed: neither may be replaced by a file.
+  // A rename would replace a pipe, a device or a link with a plain file, so those are written through.
   if (existing && !existing.isFile()) {
     writeFileSync(path, content);
     return;
   }
   const file = existing ? realpathSync(path) : path;
-  const draft = join(dirname(file), `.${basename(file)}.${process.pid}`);
+  const draft = join(dirname(file), `.${sortableId()}.draft`);
   try {
-    writeFileSync(draft, content, { mode: 0o600, flag: 'wx' });
+    writeFileSync(draft, content, { mode, flag: 'wx' });
     renameSync(draft, file);
   } finally {
     rmSync(draft, { force: true });

@@ -39,6 +39,7 @@ export function readTextFile(file: string, options: TextFileOptions = {}): strin
   throw new ProblemsError('file_too_large', [{ file, message, suggestion: 'Split it into several files.' }]);
 }
 
+/** Not chardet: it guesses wrong on short files, and reads `PASSWORD=pässword` in Windows-1252 as Shift_JIS. */
 export function decodeText(bytes: Buffer, { file, windows1252 }: TextFileOptions & { file?: string } = {}): string {
   const refuse = (message: string, line?: number) =>
     new ProblemsError('file_not_text', [{ file, line, message, suggestion: 'Save it as plain text in UTF-8.' }]);

@@ -68,7 +68,7 @@ test.each([
   [['--screenshot-dir', 'w.yaml'], /--screenshot-dir: cannot write/],
   [['--report', 'w.yaml'], /--report: this run already uses w.yaml/],
   [['--video', 'v.gif'], /must end in .mp4 or .webm/],
-  [['--storage-state', 'bad.json'], /^(?!.*hunter2)bad.json: cookies\[0\] needs a name/],
+  [['--storage-state', 'bad.json'], /^(?!.*hunter2)bad.json: "cookies\[0\]" is missing the required key "name"/],
   [['--from', 'save'], /--from.*--cdp/],
   [['--from', 'svae', '--cdp', 'http://127.0.0.1:1'], /no step "svae".*"save"/],
 ])('%j is refused before Chrome matters', async (args, message) => {

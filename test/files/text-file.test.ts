@@ -24,6 +24,14 @@ test('Windows-1252 is read where it is asked for, and refused with its line else
   expect(() => read(bytes)).toThrow(/a\.txt:2: The text is not UTF-8/);
 });
 
+test.each(['PASSWORD=pässword', 'a: é', 'name\nniño', 'name\nÀ la carte'])(
+  'the short text %j is not taken for another encoding',
+  (text) => {
+    for (const encoding of ['utf8', 'latin1', 'utf16le'])
+      expect(read(Buffer.from(text, encoding), { windows1252: true })).toBe(text);
+  },
+);
+
 test('what cannot be read is refused with its cause', () => {
   expect(() => readTextFile(join(tempFolder(), 'none'))).toThrow(/none: There is no such file/);
   expect(() => readTextFile(tempFolder())).toThrow(/a folder/);

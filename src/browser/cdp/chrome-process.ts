@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Deadline, LATE } from '../../core/deadline.js';
 import { codeOf, messageOf, SurroundingsError } from '../../core/errors.js';
+import { onProcessExit } from '../../core/exit-hooks.js';
 import { findChrome } from './find-chrome.js';
 import type { LaunchOptions } from './launch-options.js';
 
@@ -92,12 +93,6 @@ function explainExit(output: string): string {
   return output.trim().split('\n').slice(-3).join('\n') || 'it ended with no message';
 }
 
-const running = new Set<ChromeProcess>();
-
-function killAll(): void {
-  for (const chrome of running) chrome.kill();
-}
-
 /** A Chrome that we started, and its temporary profile. */
 export class ChromeProcess {
   readonly #child: ChildProcess;
@@ -105,6 +100,8 @@ export class ChromeProcess {
   readonly #announced: Promise<string>;
   readonly #profile: string;
   readonly #isProfileKept: boolean;
+  readonly #forgetExit: () => void;
+  #isKilled = false;
 
   constructor(options: LaunchOptions) {
     const program = findChrome(options.chrome);
@@ -120,8 +117,7 @@ export class ChromeProcess {
     this.#exited = new Promise((ended) => this.#child.once('exit', ended).once('error', () => ended()));
     this.#announced = this.#readAddress(program);
     this.#announced.catch(() => {});
-    if (running.size === 0) process.on('exit', killAll);
-    running.add(this);
+    this.#forgetExit = onProcessExit(() => this.kill());
   }
 
   #readAddress(program: string): Promise<string> {
@@ -157,10 +153,10 @@ export class ChromeProcess {
   }
 
   kill(): void {
-    if (!running.has(this)) return;
+    if (this.#isKilled) return;
     this.#signal();
-    running.delete(this);
-    if (running.size === 0) process.off('exit', killAll);
+    this.#isKilled = true;
+    this.#forgetExit();
     for (const stream of this.#child.stdio) stream?.destroy();
     if (!this.#isProfileKept || isLockedBy(this.#profile, this.#child.pid)) removeSocketFolder(this.#profile);
     if (!this.#isProfileKept) removeFolder(this.#profile);
@@ -168,7 +164,7 @@ export class ChromeProcess {
 
   #signal(): void {
     const { pid } = this.#child;
-    if (pid === undefined || !running.has(this)) return;
+    if (pid === undefined || this.#isKilled) return;
     try {
       process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
     } catch {

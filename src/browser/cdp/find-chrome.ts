@@ -1,18 +1,13 @@
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { SurroundingsError } from '../../core/errors.js';
-import { isProgram } from '../../core/programs.js';
+import { findProgram } from '../../core/programs.js';
 
 const COMMANDS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser', 'chrome'];
-
-function onPath(command: string): string[] {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return folders.map((folder) => join(folder, command));
-}
 
 function usualPlaces(): string[] {
   const { PROGRAMFILES, LOCALAPPDATA, 'PROGRAMFILES(X86)': programFiles32 } = process.env;
   return [
-    ...COMMANDS.flatMap(onPath),
+    ...COMMANDS,
     '/opt/google/chrome/chrome',
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     '/Applications/Chromium.app/Contents/MacOS/Chromium',
@@ -24,8 +19,10 @@ function usualPlaces(): string[] {
 
 /** The Chrome to start. One that was asked for and is missing is an error, never replaced by another. */
 export function findChrome(wanted: string | undefined = process.env.CHROME_PATH): string {
-  const found = (wanted ? [wanted, ...onPath(wanted)] : usualPlaces()).find(isProgram);
-  if (found) return found;
+  for (const name of wanted ? [wanted] : usualPlaces()) {
+    const found = findProgram(name);
+    if (found) return found;
+  }
   const cause = wanted ? `there is no Chrome at ${wanted}` : 'Chrome was not found';
   throw new SurroundingsError(
     'chrome_not_found',

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, delimiter, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isRecord } from '../../core/data-path.js';
 import { messageOf, SurroundingsError } from '../../core/errors.js';
-import { isProgram } from '../../core/programs.js';
+import { findProgram } from '../../core/programs.js';
 import type { AgentSettings } from './settings.js';
 
 const SDK_PACKAGES = { claude: '@anthropic-ai/claude-agent-sdk', codex: '@openai/codex-sdk' };
@@ -47,9 +47,5 @@ function entryOf(exported: unknown): string {
 
 /** Cursor's command: a path, or a name on the PATH. */
 export function findExecutable({ executable = 'cursor-agent', env }: AgentSettings): string | undefined {
-  const folders = basename(executable) === executable ? (env?.PATH ?? process.env.PATH ?? '').split(delimiter) : ['.'];
-  return folders
-    .filter((folder) => folder !== '')
-    .map((folder) => resolve(folder, executable))
-    .find(isProgram);
+  return findProgram(executable, env?.PATH);
 }

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError, messageOf, ToolError } from '../../core/errors.js';
+import { onProcessExit } from '../../core/exit-hooks.js';
 import type { Secrets } from '../../core/secrets.js';
 import { childEnvironment, secretsIn } from './environment.js';
-import { onProcessExit } from './exit-hooks.js';
 import { ProcessFamily } from './process-family.js';
 import type { Provider } from './provider.js';
 import type { AgentSettings } from './settings.js';

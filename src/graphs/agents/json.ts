@@ -1,13 +1,4 @@
-import { isRecord } from '../../core/data-path.js';
-
-/** The value that the text holds, or undefined where it is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { isRecord, parseJson } from '../../core/data-path.js';
 
 /** The JSON in a model's message: all of it, else its last code block, else its last whole object or array. */
 export function extractJson(message: string): unknown {

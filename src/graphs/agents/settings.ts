@@ -10,6 +10,7 @@ export interface AgentSettings {
   env?: Record<string, string | undefined>;
 }
 
+/** Checked by hand, because loading Zod for three fields would add 70 ms to `catwalk init`. */
 export function agentSettings(name: string, config: unknown): AgentSettings {
   const block = isRecord(config) && isRecord(config.agent) ? config.agent[name] : undefined;
   if (block === undefined || block === null) return {};

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
+import { parseJson } from '../../core/data-path.js';
 import { InputError } from '../../core/errors.js';
-import { extractJson, parseJson } from '../agents/json.js';
+import { extractJson } from '../agents/json.js';
 import type { AgentEvent, AgentToolServer } from '../agents/strategy.js';
 import type { Attempt } from './attempt.js';
 import { chooseAgent, chooseModel } from './choose-agent.js';

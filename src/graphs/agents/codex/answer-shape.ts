@@ -1,5 +1,4 @@
-import { isRecord } from '../../../core/data-path.js';
-import { parseJson } from '../json.js';
+import { isRecord, parseJson } from '../../../core/data-path.js';
 import type { JsonSchema } from '../provider.js';
 
 /** One place in a schema, as OpenAI's strict mode can say it. */

@@ -1,25 +1,29 @@
 import { linkSync, lstatSync, mkdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { isRecord } from '../../../core/data-path.js';
+import { z } from 'zod';
+import { parseJson } from '../../../core/data-path.js';
 import { codeOf } from '../../../core/errors.js';
+import { onProcessExit } from '../../../core/exit-hooks.js';
 import { isProcessRunning } from '../../../core/programs.js';
-import { onProcessExit } from '../exit-hooks.js';
-import { parseJson } from '../json.js';
 
 const RECORD = 'catwalk-loan.json';
 const BACKUP_SUFFIX = '.before-catwalk';
 const LENT_FILES = ['mcp.json', 'cli.json'];
 const POLL_MS = 100;
 
-/** Written before anything is changed, so that whoever comes after a killed run can undo it. It is also the lock. */
-interface LoanRecord {
-  version: 1;
-  pid: number;
-  madeFolder: boolean;
+/**
+ * Written before anything is changed, so that the next run can undo what a killed one left. It is also the lock, held
+ * for as long as its process lives. proper-lockfile would free it by age, while the agent still needs these files.
+ */
+const LoanRecord = z.object({
+  version: z.literal(1),
+  pid: z.number(),
+  madeFolder: z.boolean().default(false),
   /** What was written in place of each file. */
-  files: Record<string, string>;
-}
+  files: z.record(z.string(), z.string()),
+});
+type LoanRecord = z.output<typeof LoanRecord>;
 
 const foldersInUse = new Set<string>();
 
@@ -106,12 +110,7 @@ function putBack(folder: string, record: LoanRecord): void {
 }
 
 function readRecord(folder: string): LoanRecord | undefined {
-  const record = parseJson(readText(join(folder, RECORD)) ?? '');
-  return isLoanRecord(record) ? record : undefined;
-}
-
-function isLoanRecord(value: unknown): value is LoanRecord {
-  return isRecord(value) && value.version === 1 && typeof value.pid === 'number' && isRecord(value.files);
+  return LoanRecord.safeParse(parseJson(readText(join(folder, RECORD)) ?? '')).data;
 }
 
 function isRunning({ pid }: LoanRecord, folder: string): boolean {

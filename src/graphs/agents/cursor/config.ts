@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { isRecord } from '../../../core/data-path.js';
-import { parseJson } from '../json.js';
+import { isRecord, parseJson } from '../../../core/data-path.js';
 import type { AgentCall } from '../provider.js';
 import type { Access } from '../strategy.js';
 

@@ -10,7 +10,8 @@ const heldHere = new Set<string>();
 
 /**
  * Keeps a run that is still going from being resumed beside itself. Each process leaves its own file before it looks
- * for those of others, so of two that start at once at most one goes on. Returns the function that lets go.
+ * for those of others, so of two that start at once at most one goes on. Returns the function that unlocks.
+ * Not proper-lockfile: it goes by age, so it refuses a run that was just killed, and frees one whose node is blocking.
  */
 export function lockSession(folder: string, finalFolder = folder): () => void {
   const prefix = `.lock-${digestOf(hostname())}-`;

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../core/errors.js';
-import { checkOutputFolder } from '../../../files/output-path.js';
+import { checkOutputFolder, writeFileAtomic } from '../../../files/output-path.js';
 import { readTextFile } from '../../../files/text-file.js';
 import { checkGraphName, type GraphStore, isGraphName, type StoredGraph } from './graph-store.js';
 
@@ -34,9 +34,8 @@ export class FolderStore implements GraphStore {
   async put(name: string, { format, text }: StoredGraph): Promise<void> {
     checkGraphName(name);
     checkOutputFolder(this.place, '--store');
-    const [draft, file] = [join(this.place, `.${name}.${process.pid}`), join(this.place, `${name}.${format}`)];
-    writeFileSync(draft, text);
-    renameSync(draft, file);
+    const file = join(this.place, `${name}.${format}`);
+    writeFileAtomic(file, text);
     for (const older of this.#filesOf(name)) if (older !== file) rmSync(older);
   }
 

@@ -1,8 +1,7 @@
 import type { Redis } from 'ioredis';
-import { isRecord } from '../../../core/data-path.js';
+import { isRecord, parseJson } from '../../../core/data-path.js';
 import { InputError } from '../../../core/errors.js';
 import { connectRedis, describeRedis, redisUnreachable } from '../../../core/redis.js';
-import { parseJson } from '../../agents/json.js';
 import { checkGraphName, type GraphStore, type StoredGraph } from './graph-store.js';
 
 const KEY = 'catwalk:graphs';

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { codeOf } from '../../../core/errors.js';
+import { writeFileAtomic } from '../../../files/output-path.js';
 import { sortableId, workFolder } from '../../../files/work-folder.js';
 
 const VERSION = 1;
@@ -57,24 +58,18 @@ export class MemoryStore {
   /** An insight that is already known only becomes the newest. */
   async addInsights(node: string, texts: string[]): Promise<void> {
     const kept = texts.slice(0, KEPT_INSIGHTS);
-    for (const text of kept) await this.#write(`insight-${digest(text)}`, { ...stamp(node), kind: 'insight', text });
+    for (const text of kept) this.#write(`insight-${digest(text)}`, { ...stamp(node), kind: 'insight', text });
     if (kept.length > 0) await this.#prune();
   }
 
   async addVisit(node: string, visit: Pick<Visit, 'success' | 'durationMs' | 'summary'>): Promise<void> {
-    await this.#write(`visit-${sortableId()}`, { ...stamp(node), kind: 'visit', ...visit });
+    this.#write(`visit-${sortableId()}`, { ...stamp(node), kind: 'visit', ...visit });
     await this.#prune();
   }
 
-  async #write(name: string, entry: Entry): Promise<void> {
-    const folder = workFolder(this.cwd, 'memory', this.specId);
-    const draft = join(folder, `${sortableId()}.draft`);
-    try {
-      await writeFile(draft, `${JSON.stringify(entry, null, 2)}\n`);
-      await rename(draft, join(folder, `${name}.json`));
-    } finally {
-      await rm(draft, { force: true });
-    }
+  #write(name: string, entry: Entry): void {
+    const file = join(workFolder(this.cwd, 'memory', this.specId), `${name}.json`);
+    writeFileAtomic(file, `${JSON.stringify(entry, null, 2)}\n`);
   }
 
   async #prune(): Promise<void> {

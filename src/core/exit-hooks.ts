@@ -1,3 +1,5 @@
+// Not signal-exit: it kills a program that handles Ctrl-C with `process.once`, before that handler has finished.
+
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const hooks = new Set<() => void>();
 
@@ -5,7 +7,7 @@ function runHooks(): void {
   for (const hook of hooks) hook();
 }
 
-/** A signal that the program does not handle ends it with no `exit` event. One that it handles is left to it. */
+/** An unhandled signal ends the process without an `exit` event, so the hooks run here. A handled one is left alone. */
 function onSignal(signal: NodeJS.Signals): void {
   if (process.listenerCount(signal) > 0) return;
   runHooks();
