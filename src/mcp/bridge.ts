@@ -4,11 +4,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { onProcessExit } from '../core/exit-hooks.js';
 import { packageFile } from '../core/package-files.js';
 import type { AgentToolServer } from '../graphs/agents/strategy.js';
 import type { AgentTool } from '../tools/tool.js';
 
-/** A socket's whole path may have 103 bytes on macOS, and is cut short without a word beyond that. */
+/** A socket's whole path may have 103 bytes on macOS, and a longer one is silently truncated. */
 const MAX_TEMP_FOLDER_BYTES = 75;
 
 export interface ToolBridge {
@@ -50,24 +51,18 @@ export async function openBridge(name: string, tools: readonly AgentTool[]): Pro
   };
 }
 
-const foldersInUse = new Set<string>();
-
-function removeFolder(folder: string): void {
-  rmSync(folder, { recursive: true, force: true });
-  foldersInUse.delete(folder);
-  if (foldersInUse.size === 0) process.off('exit', removeAllFolders);
-}
-
-function removeAllFolders(): void {
-  for (const folder of foldersInUse) removeFolder(folder);
-}
-
 /** A place for a socket that only this user can reach: `mkdtemp` makes its folder with mode 0700. */
 function privateAddress(): { path: string; remove(): void } {
   if (process.platform === 'win32') return { path: `\\\\.\\pipe\\catwalk-${randomUUID()}`, remove() {} };
   const temp = resolve(tmpdir());
   const folder = mkdtempSync(join(Buffer.byteLength(temp) > MAX_TEMP_FOLDER_BYTES ? '/tmp' : temp, 'catwalk-mcp-'));
-  if (foldersInUse.size === 0) process.on('exit', removeAllFolders);
-  foldersInUse.add(folder);
-  return { path: join(folder, 'socket'), remove: () => removeFolder(folder) };
+  const removeFolder = () => rmSync(folder, { recursive: true, force: true });
+  const cancelExitHook = onProcessExit(removeFolder);
+  return {
+    path: join(folder, 'socket'),
+    remove() {
+      cancelExitHook();
+      removeFolder();
+    },
+  };
 }
