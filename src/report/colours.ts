@@ -1,4 +1,5 @@
-import picocolors from 'picocolors';
+import { createRequire } from 'node:module';
+import type picocolors from 'picocolors';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -8,7 +9,9 @@ export type Colours = ReturnType<typeof picocolors.createColors>;
  */
 export function coloursFor(stream: { isTTY?: boolean }, env: NodeJS.ProcessEnv = process.env): Colours {
   const isWanted = env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : stream.isTTY && env.TERM !== 'dumb';
-  return picocolors.createColors(Boolean(isWanted) && !env.NO_COLOR);
+  // Loaded on first use: a static import would add some 5 ms to every command, `--help` included.
+  const { createColors }: typeof picocolors = createRequire(import.meta.url)('picocolors');
+  return createColors(Boolean(isWanted) && !env.NO_COLOR);
 }
 
 /** Text from a page or a file, without the control characters that a terminal would obey. */
