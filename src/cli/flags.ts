@@ -15,7 +15,7 @@ export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
 
-/** Adds the flags that the table of options gives this command. Each switch gets a `--no-` form, to overrule the config. */
+/** Adds the command's flags from the table of options. Each switch gets a `--no-` form, to overrule the config. */
 export function addSharedFlags(command: Command, name: CommandName): Command {
   for (const [, { flag, help, type, commands }] of OPTION_ROWS) {
     if (flag === undefined || !commands.includes(name)) continue;

@@ -17,7 +17,9 @@ export function isJsonOutput(): boolean {
   return json !== 'off';
 }
 
-/** For a protocol: the only way left to standard output. Whatever else writes there goes to standard error. */
+/**
+ * Reserves standard output for a protocol such as MCP, and returns it. All other output then goes to standard error.
+ */
 export function reserveStdout(): Writable {
   process.stdout.write = process.stderr.write.bind(process.stderr);
   return new Writable({ write: (chunk, _encoding, done) => void writeToStdout(chunk, done) });

@@ -30,10 +30,12 @@ export class CaseBrowser {
 
   constructor(private readonly options: CaseBrowserOptions) {}
 
-  /** Throws only where no context can be had, so that nothing ran. `label` names the folder of its screenshots. */
+  /**
+   * Throws only if no browser context can be opened, in which case nothing ran. `label` names the screenshots' folder.
+   */
   async play(plan: RunPlan, label: string, signal?: AbortSignal): Promise<PlayedRun> {
     const { play, folder, quit } = this.options;
-    const context = seeingWritesOut(await this.#open(signal), quit);
+    const context = waitingForLastWrite(await this.#open(signal), quit);
     const recorder = new RunRecorder(plan);
     const screenshotDir = join(folder, label);
     const result = await runPlan(context, plan, { ...play, screenshotDir, signal, onEvent: recorder.onEvent });
@@ -65,9 +67,9 @@ export class CaseBrowser {
 }
 
 /**
- * A run that is broken off would end with its last write unanswered, or not yet seen. Teardown goes by that answer: it
- * is the difference between removing what the case made and removing the object that got its create refused.
+ * Makes an interrupted run still wait for the answer to its last write. Teardown needs that answer: if a create was
+ * refused because the object existed already, teardown must not remove that object.
  */
-function seeingWritesOut(context: BrowserTool, quit?: AbortSignal): BrowserTool {
+function waitingForLastWrite(context: BrowserTool, quit?: AbortSignal): BrowserTool {
   return { execute: (request, signal) => context.execute(request, request.action === 'end_run' ? quit : signal) };
 }

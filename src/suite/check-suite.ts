@@ -8,7 +8,7 @@ export async function checkSuite(file: string, catalog?: Catalog): Promise<{ err
   try {
     const options = { env: process.env, baseUrlOptional: true, deferSecrets: true };
     const { warnings } = await expandSuite(readSuiteFile(file, catalog), options);
-    // Those without a place are the workflows' own, which are checked as files in their own right.
+    // Warnings with no location come from the workflows, which `validate` checks separately.
     return { errors: [], warnings: warnings.filter((warning) => warning.file !== undefined) };
   } catch (error) {
     return { errors: problemsOf(error, { file }), warnings: [] };

@@ -42,7 +42,9 @@ export function resultOf({ label, cases }: Suite, board: Scoreboard, startedAt: 
   };
 }
 
-/** Whether the suite failed for its surroundings alone. One step that really failed is the more important news. */
+/**
+ * Whether the only failures came from the surroundings, such as no Chrome. If any step really failed, this is false.
+ */
 export function isSurroundingsFailure({ error, cases }: SuiteResult): boolean {
   if (error) return isSurroundingsCode(error.code);
   return cases.every(({ status, error }) => status !== 'fail' || isSurroundingsCode(error?.code));
@@ -75,7 +77,9 @@ function runResultOf({ record, outputs }: PlayedRun): WorkflowRunResult {
   return { ...result, steps: plainSteps, outputs: outputs ?? result.outputs };
 }
 
-/** For HTML and JUnit. What stopped the suite is a section too, since CI goes by those alone. */
+/**
+ * The report for HTML and JUnit. What stopped the suite gets a section too, because CI systems read only the sections.
+ */
 export function reportOf(result: SuiteResult, facts: Record<string, string>): Report {
   const { label, status, error, startedAt, durationMs, setup, cases } = result;
   const failed = setup.find(({ record }) => record.status === 'fail');

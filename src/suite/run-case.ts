@@ -4,7 +4,7 @@ import { type CaseOutcome, type PlayedRun, type Reason, reasonOf, type TeardownO
 import { reasonToSkip } from './teardown-rules.js';
 
 /** What a case needs of a `CaseBrowser`. */
-export interface Stage {
+export interface CasePlayer {
   play(plan: RunPlan, label: string, signal?: AbortSignal): Promise<PlayedRun>;
   close(): Promise<void>;
 }
@@ -22,19 +22,19 @@ export interface Attempt {
   error?: Reason;
 }
 
-/** Runs a case and its teardown, and closes the stage. It does not throw. */
-export async function runCase(plan: CasePlan, stage: Stage, options: CaseOptions = {}): Promise<CaseOutcome> {
+/** Runs a case and its teardown, and closes the player. It does not throw. */
+export async function runCase(plan: CasePlan, player: CasePlayer, options: CaseOptions = {}): Promise<CaseOutcome> {
   const { retries = 0, interrupt, quit } = options;
   const startedAt = performance.now();
   const earlierAttempts: PlayedRun[][] = [];
-  let attempt = await playInOrder(plan.runs, stage, 'run', interrupt);
+  let attempt = await playInOrder(plan.runs, player, 'run', interrupt);
   while (earlierAttempts.length < retries && isSafeToRetry(attempt) && !interrupt?.aborted) {
     earlierAttempts.push(attempt.runs);
-    await stage.close();
-    attempt = await playInOrder(plan.runs, stage, `retry-${earlierAttempts.length}-run`, interrupt);
+    await player.close();
+    attempt = await playInOrder(plan.runs, player, `retry-${earlierAttempts.length}-run`, interrupt);
   }
-  const teardown = await tearDown(plan, attempt, stage, quit);
-  await stage.close();
+  const teardown = await tearDown(plan, attempt, player, quit);
+  await player.close();
   const error = attempt.error ?? teardown.error;
   return {
     status: error ? 'fail' : 'pass',
@@ -49,14 +49,14 @@ export async function runCase(plan: CasePlan, stage: Stage, options: CaseOptions
 /** Up to the first failure. */
 export async function playInOrder(
   plans: RunPlan[],
-  stage: Stage,
+  player: CasePlayer,
   label: string,
   signal?: AbortSignal,
 ): Promise<Attempt> {
   const runs: PlayedRun[] = [];
   try {
     for (const plan of plans) {
-      const run = await stage.play(plan, `${label}-${runs.length + 1}`, signal);
+      const run = await player.play(plan, `${label}-${runs.length + 1}`, signal);
       runs.push(run);
       if (run.record.status === 'fail') return { runs, error: failureOf(run) };
     }
@@ -74,7 +74,7 @@ function isSafeToRetry({ runs }: Attempt): boolean {
 async function tearDown(
   plan: CasePlan,
   { runs }: Attempt,
-  stage: Stage,
+  player: CasePlayer,
   quit?: AbortSignal,
 ): Promise<{ outcomes: TeardownOutcome[]; error?: Reason }> {
   const attempted = plan.runs.map((each, index) => ({ plan: each, result: runs[index]?.record }));
@@ -87,7 +87,7 @@ async function tearDown(
       outcomes.push({ workflowId, status: 'skipped', reason });
       continue;
     }
-    const { runs: played, error } = await playInOrder([entry], stage, `teardown-${outcomes.length + 1}-run`, quit);
+    const { runs: played, error } = await playInOrder([entry], player, `teardown-${outcomes.length + 1}-run`, quit);
     const [run] = played;
     outcomes.push({ workflowId, status: error ? 'fail' : 'pass', run, reason: run ? undefined : error?.message });
     firstError ??= error && { code: error.code, message: `The teardown failed. ${error.message}` };

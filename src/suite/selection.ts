@@ -14,8 +14,9 @@ export interface Selection {
 }
 
 /**
- * Shards are dealt from what tags and pattern leave, which is the same on every machine. What failed last is not, so
- * it comes after. Throws when nothing is left, naming the flag that took the last case.
+ * Filters by tags and pattern, then by shard, then by what failed last. The last differs between machines, so applying
+ * it earlier would give each machine different shards. Throws if no case is left, naming the flag that removed the
+ * last.
  */
 export function selectCases<Case extends { name: string; tags: string[] }>(all: Case[], selection: Selection): Case[] {
   const { tags = [], grep, shard, lastFailed } = selection;

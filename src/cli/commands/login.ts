@@ -13,7 +13,7 @@ export function register(program: Command): void {
   command.action(async (url?: string) => {
     if (url !== undefined) command.setOptionValue('baseUrl', url);
     const { logIn } = await import('../login/log-in.js');
-    // The config's storageState is a file to read, and its headed is about runs: here only the flags count.
+    // These ignore the config: its `storageState` is a file to read, not to write, and its `headed` is meant for runs.
     const { storageState, headed = true, timeout } = command.opts();
     process.exitCode = await logIn({ ...(await resolveSettings(command)), storageState, headed, timeout });
   });

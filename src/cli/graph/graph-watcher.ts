@@ -11,7 +11,10 @@ import { oneLine, TerminalProgress } from '../../report/terminal.js';
 import { formatDuration } from '../../report/wording.js';
 
 const MAX_OUTPUT_SHOWN = 20_000;
-/** A shorter secret is too often a part of a field's name, by which programs read the output. */
+/**
+ * Shorter secrets are not masked in field names: they match by chance too often, and programs read the output by those
+ * names.
+ */
 const MIN_SECRET_IN_KEY = 8;
 
 /** Plain data with no secret in it. What JSON cannot hold is written as a saved run writes it. */

@@ -54,7 +54,9 @@ function hasScreenshotStep({ steps }: RunPlan): boolean {
     .some(({ skipped, definition }) => !skipped && definition.action === 'screenshot');
 }
 
-/** Whose saved login the run gets. A workflow with absolute addresses needs no base URL. */
+/**
+ * The console whose saved login the run uses: the base URL, else the origin of a first step that opens an absolute URL.
+ */
 function consoleOf({ baseUrl, steps }: RunPlan): string | undefined {
   const first = steps.find((step) => !step.skipped)?.preview;
   return baseUrl ?? (first?.action === 'navigate' && URL.canParse(first.url) ? new URL(first.url).origin : undefined);

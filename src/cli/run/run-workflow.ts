@@ -30,8 +30,8 @@ export async function runWorkflow(name: string, settings: RunCommandSettings): P
 }
 
 /**
- * A Chrome that nobody sees and that leaves nothing behind may start, on a blank page, while the input is checked.
- * Its login goes by the base URL, which must therefore be final: a parameter file could still change it.
+ * Starts Chrome while the input is still being checked, if it is headless and has a temporary profile. The saved login
+ * is chosen by the base URL, so this is not done if a parameter file could still change that URL.
  */
 async function startBrowserEarly(settings: Settings): Promise<OpenedSession | undefined> {
   const { dryRun, headed, cdp, profile, baseUrl, baseUrlFlag, paramsFile, config } = settings;

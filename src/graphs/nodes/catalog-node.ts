@@ -62,7 +62,8 @@ async function play(options: CatalogNodeOptions, node: NodeContext): Promise<Wor
     },
   });
   report({ type: 'finished', result });
-  // The state is masked when it is shown or saved. Masked here, `***` would be routed on and typed into the next page.
+  // The state gets the unmasked outputs, or later nodes would route on `***` and type it into pages. The state is
+  // masked when it is shown or saved.
   return { ...result, outputs: Object.fromEntries(extracted) };
 }
 

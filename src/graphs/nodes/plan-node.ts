@@ -29,7 +29,7 @@ export async function prepareNode(options: CatalogNodeOptions, run: RunScope): P
   const declared = parametersOf(found.workflow, found);
   const names = parameterNames(found.workflow, found);
   for (const [name, value] of Object.entries(params)) {
-    // Known now, it never reaches the saved run, even where the input has it under a harmless name.
+    // Register the secret before the run is first saved, since the input may hold it under a name that looks harmless.
     if (isSecretParam(name, declared.get(name))) addIfKnown(value, run);
     if (names.has(name) || run.settings === undefined) continue;
     const advice = didYouMean(name, names) ?? `It takes ${[...names].join(', ') || 'no parameters'}.`;
@@ -56,7 +56,10 @@ export async function planNode(options: CatalogNodeOptions, run: RunScope): Prom
   return plan;
 }
 
-/** A secret stays one under a harmless parameter, or on a later page. The browser hears of no unrelated variable. */
+/**
+ * Shares secrets both ways between the graph and the plan, so that a value stays masked under another name or on a
+ * later page. A secret from an environment variable goes to the plan only if a parameter contains it.
+ */
 function exchangeSecrets({ params, secrets }: RunPlan, run: RunScope): void {
   const texts = params.flatMap(({ value }) => value).map(String);
   const variables = new Set(Object.values(run.env));

@@ -41,7 +41,7 @@ export function browserSessionOf(run: RunScope, baseUrl?: string): Promise<Brows
   });
 }
 
-/** Adds a node's browser options to those of the run. Throws where two nodes want different browsers, or where the options are refused. */
+/** Adds a node's browser options to the run's. Throws if they are invalid, or differ from another node's. */
 export async function requestBrowserOptions(run: RunScope, options: BrowserOptions, baseUrl?: string): Promise<void> {
   const requested = await run.use(REQUESTED_OPTIONS);
   for (const name of SESSION_OPTION_NAMES.filter((option) => options[option] !== undefined)) {

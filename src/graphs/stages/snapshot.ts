@@ -12,7 +12,7 @@ export interface FileVersion {
   isStampReliable: boolean;
   /** `link`, `executable` or `file`. */
   kind: string;
-  /** A link's is its target. Absent where the file is too large to keep, or cannot be read. */
+  /** The content, or a symbolic link's target. Absent if the file is too large to keep, or cannot be read. */
   content?: Buffer;
 }
 

@@ -11,7 +11,10 @@ interface Supervised {
 export class Supervisor {
   readonly #all: Supervised[] = [];
 
-  /** The result is no native promise, because `await` would pass by the `then` of one. */
+  /**
+   * The result is deliberately not a native promise: `await` skips a native promise's `then`, and we need to see that
+   * call.
+   */
   supervise<T>(promise: Promise<T>): Promise<T> {
     const entry: Supervised = {
       isPassedOn: false,

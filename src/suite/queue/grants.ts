@@ -2,7 +2,7 @@ import { type CaseOutcome, outcomeWithoutRuns } from '../outcome.js';
 import type { Scoreboard } from '../scoreboard.js';
 import type { CaseReport, Claimant, Question } from './protocol.js';
 
-/** Longer than the outage that a suite sits out, so that no case is lost to that alone. */
+/** Longer than a suite waits for Redis to come back, so that a short outage alone never loses a case. */
 export const LOST_AFTER_TICKS = 15;
 
 interface Grant extends Claimant {

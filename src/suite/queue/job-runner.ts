@@ -36,7 +36,7 @@ export class JobRunner {
     const folder = await mkdtemp(join(tmpdir(), 'catwalk-worker-'));
     try {
       const interrupt = AbortSignal.any([signal, this.options.interrupt]);
-      // What throws does so before the case starts, and would for every other case too.
+      // An error here comes before the case starts. It would hit every other case too, so the worker refuses the suite.
       return await packReport(await this.#run(ticket, folder, interrupt).catch((error) => refusal(reasonOf(error))));
     } finally {
       await rm(folder, { recursive: true, force: true });

@@ -105,7 +105,9 @@ function variablesFor(runs: RunSpec[], env: Environment): { plain: Environment; 
   return { plain: pick(plain), secret: pick(secret) };
 }
 
-/** A worker has one value for each name. Typing that one in place of a case's own would not be what the file asked. */
+/**
+ * Refuses secrets that belong to one case. A worker has only one value for each secret, and would type that instead.
+ */
 function ownSecrets({ secrets, location }: SuiteRun): Problem[] {
   return secrets
     .filter(({ isShared }) => !isShared)

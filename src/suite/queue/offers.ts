@@ -3,7 +3,10 @@ import { outcomeWithoutRuns } from '../outcome.js';
 import type { Scoreboard } from '../scoreboard.js';
 import type { Ticket } from './protocol.js';
 
-/** Few cases wait in Redis at a time: it stays small, suites take turns, and little can vanish with it. */
+/**
+ * Only a few cases wait in Redis at a time. This keeps Redis small, lets suites take turns, and limits what is lost if
+ * Redis is.
+ */
 export const MAX_WAITING_JOBS = 20;
 
 const GONE = ['unknown', 'completed', 'failed'];

@@ -8,7 +8,10 @@ import type { CaseOutcome, PlayedRun, Reason } from '../outcome.js';
 /** In every key and channel, so that processes of different protocols never meet. */
 export const PREFIX = 'catwalk:v1';
 
-/** Both sides count time in ticks, so that a process which was itself held up does not blame the other. */
+/**
+ * Both sides count timer ticks, not clock time, so that a process which was paused does not think the other went
+ * silent.
+ */
 export const TICK_MS = 1000;
 
 export interface QueueAddress {

@@ -11,8 +11,10 @@ import {
   type Request,
 } from './protocol.js';
 
-/** A suite sits out an outage of 8 ticks, and loses a silent worker's case after 15. */
-const PATIENCE_TICKS = { claim: 10, beat: 1, report: 15 };
+/**
+ * A suite waits 8 ticks for Redis to come back, and counts a case as lost after 15 ticks without word from its worker.
+ */
+const ANSWER_TIMEOUT_TICKS = { claim: 10, beat: 1, report: 15 };
 const MAX_REMEMBERED_SUITES = 1000;
 
 /** A worker's way to ask the process of a suite. */
@@ -31,7 +33,7 @@ export class SuiteLine {
     onMessage<Reply>(subscriber, ({ id, yes }) => this.#awaited.get(id)?.(yes === true));
   }
 
-  /** Whether this claimant, and so no other, may run the case. Silence means no. */
+  /** Asks the suite whether this worker may run the case. Only one is ever allowed, and no answer counts as no. */
   async claim(suite: string, claimant: Claimant): Promise<boolean> {
     const isDoubtful = this.#silent.has(suite);
     if (isDoubtful && (await countListeners(this.redis, suite).catch(() => 0)) === 0) return false;
@@ -47,7 +49,7 @@ export class SuiteLine {
     suite: string,
     claimant: Claimant,
     question: Question,
-    ticks = PATIENCE_TICKS[question.type],
+    ticks = ANSWER_TIMEOUT_TICKS[question.type],
   ): Promise<boolean | undefined> {
     const request: Request = { ...question, ...claimant, id: randomUUID(), replyTo: this.channel };
     const text = JSON.stringify(request);

@@ -24,7 +24,7 @@ export function readRecords(text: string, delimiter: string, file: string): CsvR
   throw new ProblemsError('invalid_rows', [{ file, line, message, suggestion }]);
 }
 
-/** Those among which the header is, as far as they can be read with this delimiter. */
+/** The first records, one of which is the header, as far as they can be read with this delimiter. */
 export function firstRecords(text: string, delimiter: string): CsvRecord[] {
   return parseRecords(text, { delimiter, relax_quotes: true, to_line: HEADER_WITHIN_LINES }).records;
 }
