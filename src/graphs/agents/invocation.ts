@@ -54,7 +54,7 @@ export async function invokeProvider(
     return answer;
   } catch (error) {
     stop(error);
-    throw presentable(signal.reason, secrets);
+    throw maskedError(signal.reason, secrets);
   } finally {
     stopper.release();
   }
@@ -112,7 +112,7 @@ function checkReached(gateway: ToolGateway | undefined): void {
   throw new ToolError('mcp_server_failed', `The agent answered without ever connecting to the MCP server "${name}".`);
 }
 
-function presentable(error: unknown, secrets: Secrets): ToolError {
+function maskedError(error: unknown, secrets: Secrets): ToolError {
   if (!(error instanceof ToolError)) return new ToolError('agent_failed', secrets.mask(messageOf(error)));
   error.message = secrets.mask(error.message);
   error.stack &&= secrets.mask(error.stack);

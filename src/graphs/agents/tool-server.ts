@@ -10,7 +10,7 @@ import type { AgentToolServer } from './strategy.js';
 /** Long enough for `npx` to fetch a server. */
 const START_TIMEOUT_MS = 120_000;
 const CLOSE_GRACE_MS = 2000;
-/** The caller's deadline governs a tool call, so each limit below it is set out of the way. */
+/** The caller's deadline governs a tool call, so the MCP client's own limit is set very high. */
 export const TOOL_TIMEOUT_MS = 24 * 60 * 60 * 1000;
 
 /** A running MCP server, with only its own secrets in its environment and only its declared tools on offer. */

@@ -15,8 +15,8 @@ export class Attempt {
   readonly scope: NodeScope;
   readonly #skills = new Map<Skill, Promise<OpenSkill>>();
   readonly #open: { name: string; skill: OpenSkill }[] = [];
-  readonly #precautions: WriteNote[] = [];
-  /** Made on first use: it costs more than all the rest of a code node. */
+  readonly #assumedWrites: WriteNote[] = [];
+  /** Created on first use, because an AbortController costs more than the rest of running a code node. */
   #controller: AbortController | undefined;
   #stopReason: ToolError | undefined;
   #isOver = false;
@@ -42,7 +42,7 @@ export class Attempt {
       nodeName: node.name,
       folder: (nodeName = node.name) => run.folder(nodeName),
       noteWrite: () => {
-        // The decision to retry has been taken, so a write that has not begun must not begin.
+        // Once the attempt is over, the node may already be running again, so a late write is refused.
         if (this.#isOver) throw this.#stopReason;
         return writes.add();
       },
@@ -86,7 +86,7 @@ export class Attempt {
       this.#stop(ENDED);
       for (const { name, skill } of this.#open.reverse()) await this.#close(name, skill);
       this.#isOver = true;
-      for (const precaution of this.#precautions) precaution.withdraw();
+      for (const note of this.#assumedWrites) note.withdraw();
     }
   }
 
@@ -96,14 +96,14 @@ export class Attempt {
     return opening;
   }
 
-  /** For what the node's code has started. Work that it left running on purpose is no longer the node's. */
+  /** Called by a workflow or graph that the node's code started. After the attempt, their writes no longer count. */
   noteWrite(): WriteNote | undefined {
     return this.#isOver && this.#stopReason === ENDED ? undefined : this.scope.noteWrite();
   }
 
-  /** Counts as a write until the attempt ends: were the process killed, a tool's call might not have been seen yet. */
-  takePrecaution(): void {
-    this.#precautions.push(this.scope.noteWrite());
+  /** If the process is killed, an MCP tool may have written before its event arrived. So a write is assumed. */
+  assumeWriteUntilEnd(): void {
+    this.#assumedWrites.push(this.scope.noteWrite());
   }
 
   async #openSkill(skill: Skill): Promise<OpenSkill> {

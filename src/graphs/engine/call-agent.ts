@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { parseJson } from '../../core/data-path.js';
+import { windDown } from '../../core/deadline.js';
 import { InputError } from '../../core/errors.js';
 import { extractJson } from '../agents/json.js';
 import type { AgentEvent, AgentToolServer } from '../agents/strategy.js';
@@ -9,7 +10,6 @@ import type { InvokeAgentOptions } from './node.js';
 import { checkOutput, isZodSchema, jsonSchemaOf, type OutputSchema } from './output-schema.js';
 import type { GraphHost } from './run-types.js';
 import type { OpenSkill, Skill } from './skill.js';
-import { windDown } from './wind-down.js';
 
 export function resolveSkills(wanted: readonly (string | Skill)[], host: GraphHost): Skill[] {
   const skills = new Set<Skill>();
@@ -31,11 +31,11 @@ export async function callAgent(attempt: Attempt, prompt: string, options: Invok
     ? options.schema
     : options.schema && { jsonSchema: options.schema };
 
-  const { equipment, fragments } = await equip(attempt, options.skills ?? node.skills ?? []);
-  if (options.tools) equipment.push({ servers: options.tools });
-  const external = equipment.filter(({ servers, writes }) => writes !== 'reported' && servers.length > 0);
-  if (external.length > 0) attempt.takePrecaution();
-  // Only its events show what a user's own strategy does with a server, and it need not send any.
+  const { openedSkills, fragments } = await openSkills(attempt, options.skills ?? node.skills ?? []);
+  if (options.tools) openedSkills.push({ servers: options.tools });
+  const external = openedSkills.filter(({ servers, writes }) => writes !== 'reported' && servers.length > 0);
+  if (external.length > 0) attempt.assumeWriteUntilEnd();
+  // A user's own strategy may call tools without sending events, so it counts as writing until it sends one.
   const isOwn = agent === asked || agent === run.setup.strategy;
   const unwatched = isOwn && external.some(canWrite) ? scope.noteWrite() : undefined;
 
@@ -43,7 +43,7 @@ export async function callAgent(attempt: Attempt, prompt: string, options: Invok
   signal.throwIfAborted();
   const answering = agent.invoke([run.setup.contextText, prompt, ...fragments].filter(Boolean).join('\n\n'), {
     schema: schema && jsonSchemaOf(schema),
-    tools: equipment.flatMap(({ servers }) => servers),
+    tools: openedSkills.flatMap(({ servers }) => servers),
     model: options.model ?? chooseModel(run, config, node, agent),
     workspace: resolve(scope.cwd, options.workspace ?? node.workspace ?? '.'),
     access: options.access ?? node.access ?? 'none',
@@ -60,17 +60,17 @@ export async function callAgent(attempt: Attempt, prompt: string, options: Invok
   return readAnswer(await windDown(Promise.resolve(answering), signal), schema);
 }
 
-async function equip(attempt: Attempt, wanted: readonly (string | Skill)[]) {
-  const equipment: OpenSkill[] = [];
+async function openSkills(attempt: Attempt, wanted: readonly (string | Skill)[]) {
+  const openedSkills: OpenSkill[] = [];
   const fragments: (string | undefined)[] = [];
   for (const skill of resolveSkills(wanted, attempt.run.setup.host)) {
-    equipment.push(await attempt.openSkill(skill));
+    openedSkills.push(await attempt.openSkill(skill));
     const { promptFragment } = skill;
     fragments.push(
       typeof promptFragment === 'function' ? await promptFragment.call(skill, attempt.scope) : promptFragment,
     );
   }
-  return { equipment, fragments };
+  return { openedSkills, fragments };
 }
 
 function canWrite({ servers, writes }: OpenSkill): boolean {

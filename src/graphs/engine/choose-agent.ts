@@ -13,7 +13,7 @@ export function nameOf(strategy: AgentStrategy | undefined): string | undefined 
   return strategy?.getName?.();
 }
 
-/** The one that was asked for, then `agentType`, then the strategy given to `run`, then the config's. */
+/** The first of: the agent asked for, then `agentType`, then the strategy given to `run`, then the config's. */
 export async function chooseAgent(
   run: RunContext,
   config: StateValues,
@@ -27,7 +27,7 @@ export async function chooseAgent(
   if (strategy !== undefined) {
     if (name === undefined || name === nameOf(strategy) || !host.agentNames.includes(name)) return strategy;
     const named = host.agentNamed(name, config);
-    // A stand-in, such as a scripted agent in a test, also plays the providers that are not installed.
+    // A stand-in, such as a scripted agent in a test, also replaces any built-in agent that is not installed.
     if (host.agentNames.includes(nameOf(strategy) ?? '') || (await isAvailable(named))) return named;
     run.scope.warn(`The agent ${name} is not available, so the strategy given to run() is used in its place.`);
     return strategy;

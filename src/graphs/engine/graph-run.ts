@@ -6,7 +6,7 @@ import { FailureWithOutput, GraphRunError } from './errors.js';
 import { MiddlewareStack } from './middleware.js';
 import type { GraphNode } from './node.js';
 import type { RunContext } from './run-context.js';
-import { MadeSecrets } from './run-secrets.js';
+import { StateSecretScanner } from './run-secrets.js';
 import type { ExecutionLogEntry, GraphResult } from './run-types.js';
 import type { SavedRun } from './saved/saved-run.js';
 import type { StartedRun } from './start-run.js';
@@ -17,7 +17,7 @@ import type { Outcome } from './visit.js';
 import { WriteNotes } from './write-notes.js';
 
 const DEFAULT_MAX_VISITS = 100;
-/** Nodes that never wait would otherwise keep timers and Ctrl-C from being heard. */
+/** The run yields to the event loop this often. Otherwise nodes that never wait would block timers and Ctrl-C. */
 const YIELD_EVERY_MS = 10;
 const MAX_CYCLE_SHOWN = 12;
 
@@ -37,7 +37,7 @@ export class GraphRun {
   ) {
     ({ run: this.#run, saved: this.#saved } = started);
     this.#stack = new MiddlewareStack(this.#run, graph.middleware ?? []);
-    const madeSecrets = new MadeSecrets(this.#run.scope.secrets);
+    const madeSecrets = new StateSecretScanner(this.#run.scope.secrets);
     this.#run.scope.state.onChange = (change) => {
       this.#saved?.noteChange(change);
       if (change.op === 'delete') return;
@@ -87,7 +87,7 @@ export class GraphRun {
 
   async #visitAlone(name: string): Promise<void> {
     const node = this.graph.nodes.get(name) as GraphNode;
-    // The node that the saved run stopped at is in its turn, and finishing it moves that run on.
+    // If this is the node that the saved run stopped at, finishing it advances that run.
     await this.#visit({ ...node, onFail: 'fail' }, this.started.earlier?.history.unfinishedNode !== name);
   }
 
@@ -165,7 +165,7 @@ export class GraphRun {
   #endedAsFailed(): GraphRunError {
     const last = this.#path.at(-1);
     const lead = last === undefined ? 'The graph ended as failed.' : `The graph ended as failed after "${last}".`;
-    // All of them, because an undo that failed too has left something behind.
+    // Every failed node is named, because a clean-up node that also failed has left something behind.
     const failures = new Map([this.#run.scope.state.get('errors')].flat().map((entry) => [entry?.node, entry?.error]));
     const causes = [...failures].flatMap(([node, error]) => (node ? `The node "${node}" failed: ${error}` : []));
     const message = [lead, ...causes].join('\n');

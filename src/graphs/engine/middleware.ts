@@ -1,3 +1,4 @@
+import { windDown } from '../../core/deadline.js';
 import { messageOf, ToolError } from '../../core/errors.js';
 import { resolveSkills } from './call-agent.js';
 import { FailureWithOutput } from './errors.js';
@@ -6,10 +7,9 @@ import { checkOutput } from './output-schema.js';
 import type { RunContext } from './run-context.js';
 import type { Middleware, NodeResult, Skill } from './skill.js';
 import { type Outcome, visitNode } from './visit.js';
-import { windDown } from './wind-down.js';
 import type { WriteNotes } from './write-notes.js';
 
-/** After an abort, the time for the node and its skills to wind down and for each layer to see the result. */
+/** After an abort, how long the node, its skills and its middleware have to finish. */
 const WIND_DOWN_MS = 8000;
 
 /** Runs nodes inside the graph's middleware, outermost first, and then that of their skills. */
@@ -52,7 +52,7 @@ export class MiddlewareStack {
         return inner;
       };
       const returned = await layer(node.name, next, state.getAll(), state);
-      // Awaited in any case, so that the node cannot run on beside the next one.
+      // Awaited even if the middleware did not, so that this node is over before the next one starts.
       const fromNext = await inner?.catch((error) => (returned ? undefined : Promise.reject(error)));
       const result = returned ?? fromNext;
       if (typeof result?.success === 'boolean') return result;
@@ -79,7 +79,7 @@ function resultOf(outcome: Outcome, duration: number): NodeResult {
   return { success: false, output, duration, error: messageOf(error) };
 }
 
-/** What a middleware puts in the node's place is checked like the node's own output. */
+/** If a middleware replaces the node's output, the replacement is checked like the original. */
 async function outcomeOf(result: NodeResult, ofNode: Outcome | undefined, node: GraphNode): Promise<Outcome> {
   if (!result.success) {
     if (ofNode?.success === false && result.error === messageOf(ofNode.error)) return ofNode;

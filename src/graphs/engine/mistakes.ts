@@ -98,7 +98,7 @@ function unreachableNodes(graph: GraphStructure): string[] {
   return [...nodes.keys()].filter((name) => !reached.has(name));
 }
 
-/** With no entry to start from: the nodes that no edge leads to, but for the first, which is the likely entry. */
+/** For a graph with no entry point: the nodes that no edge leads to, except the first, which is probably the entry. */
 function notLedTo(graph: GraphStructure): string[] {
   const names = [...graph.nodes.keys()];
   const targets = names
@@ -109,7 +109,7 @@ function notLedTo(graph: GraphStructure): string[] {
   return names.filter((name) => !ledTo.has(name)).slice(1);
 }
 
-/** Each begins where `The node "x"` ends. */
+/** Each text completes a sentence that starts with `The node "x"`. */
 export function nodeMistakes(node: GraphNode, host: GraphHost, agents = host.agentNames): string[] {
   const mistakes: string[] = [];
   for (const [option, expected, accepts] of OPTION_RULES) {

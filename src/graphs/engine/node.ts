@@ -77,7 +77,7 @@ export interface GraphNode extends NodeDefinition {
 }
 
 export function placeNode(name: string, node: NodeDefinition, overrides: NodeOptions): GraphNode {
-  // Not a spread with more fields, which in Node 20 gives every node a shape of its own and slows each read of one.
+  // Not an object spread: in Node 20 that gives each node its own hidden class, which slows every property read.
   const placed: GraphNode = Object.assign({}, node, { name });
   if (typeof node.prompt === 'function') placed.prompt = node.prompt.bind(node);
   placed.execute = typeof node.execute === 'function' ? node.execute.bind(node) : undefined;

@@ -47,7 +47,7 @@ export class RunContext {
       secrets,
       settings: options.settings,
       env: process.env,
-      // Its own, since Node prints a warning when many runs listen to the caller's.
+      // A derived signal, because Node warns when many runs add listeners to the caller's signal.
       signal: AbortSignal.any(options.signal ? [options.signal] : []),
       log: options.log ?? silentLog,
       use: (resource) => this.#use(resource),
@@ -59,7 +59,7 @@ export class RunContext {
     try {
       this.setup.options.onEvent?.(event);
     } catch (error) {
-      // A watcher's mistake must not stop a run halfway through its writes.
+      // An error in `onEvent` must not stop a run halfway through its writes.
       const warning = `onEvent threw: ${messageOf(error)}`;
       if (!this.warnings.includes(warning)) this.warnings.push(warning);
     }
@@ -90,7 +90,7 @@ export class RunContext {
     if (known) return known.value as Promise<T>;
     const value = (async () => resource.open(this.scope))();
     this.#opened.set(resource.key, { value, resource });
-    // Forgotten, so that a retry opens it anew.
+    // A resource that failed to open is forgotten, so that a retry opens it again.
     value.catch(() => this.#opened.delete(resource.key));
     return value;
   }

@@ -21,7 +21,7 @@ export function addSecretVariables(env: NodeJS.ProcessEnv, secrets: Secrets): vo
 }
 
 /** Finds the secrets that nodes put in the state, such as a login's token. */
-export class MadeSecrets {
+export class StateSecretScanner {
   /** A value that is handed on from node to node is searched once. */
   readonly #searched = new WeakSet<object>();
 

@@ -30,7 +30,7 @@ export interface GraphRunOptions {
   onEvent?: (event: GraphEvent) => void;
   /** @internal What the graph was loaded from, by which `last` tells its runs from those of other graphs. */
   source?: string;
-  /** @internal Gains the run's secrets, so that the caller can mask what it shows. */
+  /** @internal The run adds its secrets to this set, so that the caller can mask what it shows. */
   secrets?: Secrets;
   /** @internal */
   settings?: RunConfig;

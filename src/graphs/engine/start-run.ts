@@ -16,7 +16,7 @@ import { addSecretFields, addSecretVariables } from './run-secrets.js';
 import type { GraphHost, GraphRunOptions } from './run-types.js';
 import { type EarlierRun, openEarlierRun, restoreState } from './saved/earlier-run.js';
 import { createSession, SavedRun } from './saved/saved-run.js';
-import { Concealer } from './saved/secret-references.js';
+import { SecretRedactor } from './saved/secret-references.js';
 import { digestOf } from './saved/sessions.js';
 import { type StateValues, WorkflowState } from './state.js';
 import { checkInitialState } from './state-schema.js';
@@ -26,7 +26,7 @@ export interface RunRequest {
   graph: GraphStructure;
   host: GraphHost;
   strategy?: AgentStrategy;
-  /** The `WorkflowAgent`'s. */
+  /** The `config` of the `WorkflowAgent` that built the graph. */
   agentConfig?: StateValues;
   initial: StateValues;
   options: GraphRunOptions;
@@ -62,15 +62,15 @@ export async function startRun(request: RunRequest): Promise<StartedRun> {
       return { run, earlier };
     }
     const { state, secrets } = run.scope;
-    const concealer = new Concealer(secrets, {
+    const redactor = new SecretRedactor(secrets, {
       input: state.get('input'),
       ...begun.values,
       config,
       context: state.get('context'),
     });
     const header = { ...identity, alone: options.node === undefined ? undefined : true };
-    const session = earlier ?? createSession(cwd, header, begun.values, concealer);
-    const saved = new SavedRun(session, concealer);
+    const session = earlier ?? createSession(cwd, header, begun.values, redactor);
+    const saved = new SavedRun(session, redactor);
     if (options.resume) saved.noteInput(begun.changed);
     run.scope.sessionPath = session.folder;
     state.apply({ op: 'set', key: 'sessionPath', value: session.folder });
@@ -116,7 +116,7 @@ async function beginContext(
   const { values, changed, warnings } = earlier
     ? await restoreState(earlier, graph, { fields, config, context: loaded.values }, secrets)
     : await freshState(graph, fields, { cwd, config });
-  // The schema may have filled one in, or changed it.
+  // The state schema may have added a secret as a default, or transformed one.
   if (graph.stateSchema) addSecretFields(earlier ? changed : values, secrets);
   const own = fields.context ?? values.input?.context;
   const context = own === undefined || isRecord(own) ? { ...loaded.values, ...own } : own;

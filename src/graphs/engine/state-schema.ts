@@ -21,7 +21,7 @@ export async function checkInitialState(schema: ZodSchema | undefined, fields: S
   return { ...fields, ...Object.fromEntries(Object.entries(parsed.data ?? {}).filter(isOwn)) };
 }
 
-/** One key alone, so that a node's cost does not grow with the state. */
+/** Checks only the key that was written, so that the cost does not grow with the state. */
 export async function checkStateKey(schema: ZodSchema | undefined, key: string, value: unknown): Promise<unknown> {
   const ofKey = schema && schemaOfKey(schema, key);
   if (ofKey === undefined) return value;

@@ -26,7 +26,7 @@ export function renderTemplate(template: string, state: WorkflowState): string {
   };
   return render(
     { ...values.input, ...values, state: values },
-    // Said outright, because Handlebars otherwise prints a warning when it refuses a property.
+    // These defaults are spelled out, because Handlebars otherwise prints a warning when it refuses a property.
     { helpers: { [PRINT]: print }, allowProtoPropertiesByDefault: false, allowProtoMethodsByDefault: false },
   );
 }

@@ -2,7 +2,7 @@ import { enclosingNode, type WriteNote } from '../../core/enclosing-node.js';
 
 /** Whether one visit to a node may have changed the outside world. */
 export class WriteNotes {
-  /** Where this graph is itself run by a node's code, that node has written whenever this one has. */
+  /** If another node's code runs this graph, a write here also counts as a write of that node. */
   readonly #outerNode = enclosingNode.getStore();
   #count = 0;
 

@@ -1,5 +1,4 @@
-export type { SkillInput } from './function-input.js';
-export type { FunctionSkillOptions } from './function-skill.js';
+export type { FunctionSkillOptions, SkillInput } from './function-skill.js';
 export { memorySkill } from './memory/skill.js';
 export { SKILLS } from './registry.js';
 export type { ServerSkillOptions, SkillServer } from './server-skill.js';

@@ -1,5 +1,5 @@
 import type { Skill } from '../engine/skill.js';
-import type { SkillInput } from './function-input.js';
+import type { SkillInput } from './function-skill.js';
 import { type FunctionSkillOptions, functionOpener } from './function-skill.js';
 import { registerSkill } from './registry.js';
 import { type ServerSkillOptions, serverOpener } from './server-skill.js';

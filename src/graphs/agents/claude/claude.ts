@@ -22,7 +22,7 @@ export const claude: Provider = {
     const sdk = await loadSdk<ClaudeSdk>('claude');
     const format = call.schema && withObjectRoot(call.schema);
     const stderr = new OutputTail();
-    // The SDK's own abort leaves the agent working for two more seconds.
+    // We start the process ourselves, because the SDK's abort leaves the agent working for two more seconds.
     const spawnClaudeCodeProcess = ({ command, args, cwd, env }: SpawnRequest) => {
       call.signal.throwIfAborted();
       const child = spawn(command, args, { cwd, env });
@@ -54,7 +54,7 @@ async function follow(messages: AsyncIterable<ClaudeMessage>, call: AgentCall): 
     if (message.type === 'result') {
       result = message;
       call.emit({ type: 'usage', usage: usageOf(result) });
-      // The caller refuses that answer as it does any agent's, and can ask for a correction that writes nothing.
+      // The invalid answer is returned, so that the caller can ask for a correction without repeating any write.
       if (result.subtype === GAVE_UP_ON_SCHEMA) return { ...result, structured_output: events.lastAnswer };
       checkResult(result, call);
     }

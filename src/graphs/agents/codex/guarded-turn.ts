@@ -17,7 +17,7 @@ export async function* guardedTurn(
   const iterator = events[Symbol.asyncIterator]();
   const abort = () => reading.abort();
   // A function of this turn's own, since several turns may be subscribed at once.
-  const onSpawn = (message: unknown) => forgiveBrokenInput(message);
+  const onSpawn = (message: unknown) => ignoreBrokenStdin(message);
   signal.throwIfAborted();
   signal.addEventListener('abort', abort);
   subscribe('child_process', onSpawn);
@@ -30,8 +30,8 @@ export async function* guardedTurn(
   }
 }
 
-/** The SDK shows its child to nobody, but Node announces each one, just before it starts it. */
-function forgiveBrokenInput(message: unknown): void {
+/** The SDK does not expose its child process, but Node's diagnostics channel announces each one before it starts. */
+function ignoreBrokenStdin(message: unknown): void {
   const child = (message as { process?: unknown }).process;
   if (!(child instanceof ChildProcess)) return;
   // A microtask runs once the SDK has written the prompt, and before that write can report its failure.

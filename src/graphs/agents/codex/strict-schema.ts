@@ -121,7 +121,7 @@ function enumShape(values: unknown[]): AnswerShape | undefined {
 
 function describe(schema: JsonSchema): string {
   const limits = Object.entries(schema)
-    // Zod gives every integer the safe range, which says nothing.
+    // Zod bounds every integer by the safe range. That tells the model nothing, so it is left out.
     .filter(([keyword, value]) => LIMITS.test(keyword) && Math.abs(Number(value)) !== Number.MAX_SAFE_INTEGER)
     .map(([keyword, value]) => `${keyword}: ${JSON.stringify(value)}`);
   return [schema.description, limits.length > 0 && `(${limits.join(', ')})`].filter(Boolean).join(' ');

@@ -55,7 +55,7 @@ function claim(folder: string, record: LoanRecord): boolean {
   const draft = join(folder, `${RECORD}.${process.pid}`);
   try {
     writeFileSync(draft, JSON.stringify(record));
-    // A link appears whole or not at all.
+    // Linking is atomic, and fails if another run's record is already there.
     linkSync(draft, join(folder, RECORD));
     return true;
   } catch (error) {
@@ -77,7 +77,7 @@ function lend(folder: string, record: LoanRecord, signal: AbortSignal): () => vo
     foldersInUse.delete(folder);
     putBack(folder, record);
   };
-  // At once, because whoever aborts does not wait for the invocation to settle.
+  // The files go back as soon as the signal fires, because the caller does not wait for the invocation to end.
   signal.addEventListener('abort', giveBack);
   try {
     for (const [name, text] of Object.entries(record.files)) {

@@ -15,7 +15,7 @@ let idleWorker: Worker | undefined;
 
 /**
  * JavaScript from a graph file. It runs in QuickJS, which has nothing of the host in it, on a thread of its own, so
- * that it can be stopped at any moment and this thread goes on hearing signals.
+ * that it can be stopped at any moment and this thread still receives signals.
  */
 export class InlineCode {
   readonly #source: string;
@@ -41,7 +41,7 @@ export class InlineCode {
 
   async run(state: WorkflowState, signal: AbortSignal): Promise<unknown> {
     signal.throwIfAborted();
-    // The config is the host's, and may hold its keys.
+    // The config is left out of the sandbox, because it may hold API keys.
     const request = { source: this.#source, state: JSON.stringify({ ...state.getAll(), config: undefined }) };
     const worker = idleWorker ?? startWorker();
     idleWorker = undefined;

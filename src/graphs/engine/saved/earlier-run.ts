@@ -11,8 +11,7 @@ import { decode, type Encoded } from './encoding.js';
 import type { RunHistory } from './history.js';
 import { type OpenSession, readHistory } from './saved-run.js';
 import { SecretFinder } from './secret-references.js';
-import { lockSession } from './session-lock.js';
-import { findSession, type GraphIdentity } from './sessions.js';
+import { findSession, type GraphIdentity, lockSession } from './sessions.js';
 
 /** A saved run that is to be resumed, or to have one node run again. */
 export interface EarlierRun extends OpenSession {
@@ -54,7 +53,7 @@ function checkResumable(history: RunHistory, { nodes }: GraphStructure, id: stri
       `The run ${id} stopped at the node "${place}", which this graph does not have.`,
     );
   }
-  const node = history.nodeAtRisk;
+  const node = history.nodeThatMayHaveWritten;
   if (node === undefined || force) return;
   throw new InputError(
     'resume_would_repeat_write',
@@ -94,7 +93,7 @@ async function differences(fields: StateValues, saved: StateValues, { stateSchem
       checkStateKey(stateSchema, key, overlay(below, given)).catch((error) => {
         throw new InputError('invalid_input', `The input was refused: ${messageOf(error)}.`);
       });
-    // Also against the saved input, so that a counter which the nodes have moved on is not set back by the same input.
+    // Also compared with the original input, so that giving it again does not reset a value that nodes have changed.
     const [now, atFirst] = [valueAt(saved, [key]), valueAt(saved.input, [key])];
     const value = await check(now);
     if (!isDeepStrictEqual(value, now) && !isDeepStrictEqual(await check(atFirst ?? now), atFirst))

@@ -40,8 +40,8 @@ export class RunHistory {
     );
   }
 
-  /** A node that may have written, and that going on could run again. */
-  get nodeAtRisk(): string | undefined {
+  /** A node that may have written, and that resuming could run again. */
+  get nodeThatMayHaveWritten(): string | undefined {
     const atRisk = new Set<string | undefined>();
     for (const { node, finished, isAhead, mayHaveWritten } of this.#entries) {
       if (finished && !isAhead) atRisk.delete(node);

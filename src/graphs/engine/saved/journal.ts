@@ -4,7 +4,7 @@ import { InputError } from '../../../core/errors.js';
 import { writePrivateFile } from '../../../files/output-path.js';
 import type { StateChange } from '../state.js';
 import { type Encoded, encode, tagOf } from './encoding.js';
-import type { Concealer } from './secret-references.js';
+import type { SecretRedactor } from './secret-references.js';
 
 export const JOURNAL_VERSION = 1;
 
@@ -31,13 +31,13 @@ export interface JournalHeader {
 export type JournalRecord =
   | JournalHeader
   | { type: 'input'; changes: SavedChange[] }
-  /** An `alone` visit is out of turn, and does not move the run on. */
+  /** `alone` marks a node that was run by itself, with `--node`. That does not advance the run. */
   | { type: 'start'; node: string; alone?: boolean }
   | { type: 'writes'; possible: boolean }
   /** One line, so that a node's changes are there whole or not at all. */
   | { type: 'end'; finished: boolean; changes: SavedChange[] };
 
-/** Appends a line of JSON for each record. Each is handed to the system before the run goes on. */
+/** Appends a line of JSON for each record. Each is written before the run continues. */
 export class JournalWriter {
   #descriptor: number | undefined;
   /** The large fields of the value that each key was last set to. */
@@ -45,16 +45,16 @@ export class JournalWriter {
 
   constructor(
     private readonly file: string,
-    private readonly concealer: Concealer,
+    private readonly redactor: SecretRedactor,
   ) {
     this.#descriptor = openSync(file, 'a', 0o600);
   }
 
   append(record: JournalRecord): void {
     if (this.#descriptor === undefined) return;
-    if (this.concealer.learn()) this.#concealEarlierLines();
+    if (this.redactor.learn()) this.#redactEarlierLines();
     writeFileSync(this.#descriptor, this.#lineOf(record));
-    // A lost line otherwise only costs time; this one would cost a second write after a power cut.
+    // Only this line is synced to disk: if a power cut lost it, resuming would repeat the node's write.
     if (record.type === 'writes' && record.possible) fsyncSync(this.#descriptor);
   }
 
@@ -68,26 +68,26 @@ export class JournalWriter {
 
   close(): void {
     if (this.#descriptor === undefined) return;
-    if (this.concealer.learn()) this.#concealEarlierLines();
+    if (this.redactor.learn()) this.#redactEarlierLines();
     closeSync(this.#descriptor);
     this.#descriptor = undefined;
   }
 
   #lineOf(record: JournalRecord): string {
     const line = JSON.stringify(record);
-    if (!('changes' in record) || !this.concealer.reveals(line)) return `${line}\n`;
+    if (!('changes' in record) || !this.redactor.reveals(line)) return `${line}\n`;
     const changes = record.changes.map(({ op, key, value }) => ({
       op,
       key,
-      value: value === undefined ? value : this.concealer.conceal(value, key),
+      value: value === undefined ? value : this.redactor.redact(value, key),
     }));
     return `${JSON.stringify({ ...record, changes })}\n`;
   }
 
   /** For a value that turns out to be a secret after it was written. The only time that a line is changed. */
-  #concealEarlierLines(): void {
+  #redactEarlierLines(): void {
     const before = readFileSync(this.file, 'utf8');
-    if (!this.concealer.reveals(before)) return;
+    if (!this.redactor.reveals(before)) return;
     const lines = before.split('\n').filter(Boolean);
     const after = lines.map((line) => this.#lineOf(JSON.parse(line))).join('');
     if (after === before) return;

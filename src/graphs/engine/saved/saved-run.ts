@@ -7,9 +7,8 @@ import type { StateChange, StateValues } from '../state.js';
 import { type Encoded, encode } from './encoding.js';
 import { RunHistory } from './history.js';
 import { JOURNAL_VERSION, type JournalHeader, JournalWriter, recoverJournal } from './journal.js';
-import type { Concealer } from './secret-references.js';
-import { lockSession } from './session-lock.js';
-import { JOURNAL_FILE, STATE_FILE } from './sessions.js';
+import type { SecretRedactor } from './secret-references.js';
+import { JOURNAL_FILE, lockSession, STATE_FILE } from './sessions.js';
 
 const RELOADED_KEYS = new Set(['config', 'context', 'cwd', 'sessionPath']);
 
@@ -24,14 +23,14 @@ export function createSession(
   cwd: string,
   header: Omit<JournalHeader, 'type' | 'version'>,
   input: StateValues,
-  concealer: Concealer,
+  redactor: SecretRedactor,
 ): OpenSession {
   try {
     const root = workFolder(cwd, 'sessions');
     const id = sortableId();
     const [draft, folder] = [join(root, `.${id}`), join(root, id)];
     mkdirSync(draft);
-    const journal = new JournalWriter(join(draft, JOURNAL_FILE), concealer);
+    const journal = new JournalWriter(join(draft, JOURNAL_FILE), redactor);
     try {
       journal.append({ type: 'run', version: JOURNAL_VERSION, ...header });
       journal.append({ type: 'input', changes: journal.encodeChanges(changesFor(input)) });
@@ -63,9 +62,9 @@ export class SavedRun {
 
   constructor(
     private readonly session: OpenSession,
-    private readonly concealer: Concealer,
+    private readonly redactor: SecretRedactor,
   ) {
-    this.#journal = new JournalWriter(join(session.folder, JOURNAL_FILE), concealer);
+    this.#journal = new JournalWriter(join(session.folder, JOURNAL_FILE), redactor);
     rmSync(join(session.folder, STATE_FILE), { force: true });
   }
 
@@ -90,7 +89,7 @@ export class SavedRun {
     this.#changes = [];
   }
 
-  /** After a node that ran out of turn, `state.json` still holds the whole run, with that node's new output. */
+  /** After a node was run by itself, `state.json` still holds the whole run, with that node's new output. */
   close(values: StateValues): void {
     try {
       this.#journal.close();
@@ -107,7 +106,7 @@ export class SavedRun {
   #encodeState(values: StateValues): Record<string, Encoded> {
     const kept = Object.entries(values).filter(([key]) => !RELOADED_KEYS.has(key));
     const entries = kept.map(([key, value]): [string, Encoded] => [key, encode(value)]);
-    if (!this.concealer.reveals(JSON.stringify(entries))) return Object.fromEntries(entries);
-    return Object.fromEntries(entries.map(([key, value]) => [key, this.concealer.conceal(value, key)]));
+    if (!this.redactor.reveals(JSON.stringify(entries))) return Object.fromEntries(entries);
+    return Object.fromEntries(entries.map(([key, value]) => [key, this.redactor.redact(value, key)]));
   }
 }

@@ -5,7 +5,7 @@ import { type StateValues, WorkflowState } from '../state.js';
 import { type Encoded, tagOf } from './encoding.js';
 
 /** Replaces secrets with `{"$secret": [where…]}`: a path in the input, config or context, or a variable as `$NAME`. */
-export class Concealer {
+export class SecretRedactor {
   readonly #sources = new Map<string, string[]>();
 
   constructor(
@@ -31,30 +31,30 @@ export class Concealer {
     return this.#sources.size > 0 && this.secrets.mask(text) !== text;
   }
 
-  conceal(value: Encoded, path: string): Encoded {
-    if (typeof value === 'string') return this.#concealText(value, path);
+  redact(value: Encoded, path: string): Encoded {
+    if (typeof value === 'string') return this.#redactText(value, path);
     if (typeof value === 'number' && this.#sources.has(String(value))) {
-      return { $number: this.#concealText(String(value), path) };
+      return { $number: this.#redactText(String(value), path) };
     }
     if (typeof value !== 'object' || value === null) return value;
-    if (Array.isArray(value)) return value.map((item, index) => this.conceal(item, `${path}.${index}`));
+    if (Array.isArray(value)) return value.map((item, index) => this.redact(item, `${path}.${index}`));
     const tag = tagOf(value);
     if (tag === '$secret') return value;
-    if (tag !== undefined) return { [tag]: this.conceal(value[tag] ?? null, path) };
+    if (tag !== undefined) return { [tag]: this.redact(value[tag] ?? null, path) };
     const entries = Object.entries(value).map(([key, item]): [Encoded, Encoded] => [
       this.reveals(key) ? this.#withReferences(key) : key,
-      this.conceal(item, `${path}.${this.secrets.mask(key)}`),
+      this.redact(item, `${path}.${this.secrets.mask(key)}`),
     ]);
     return entries.every(([key]) => typeof key === 'string') ? Object.fromEntries(entries) : { $entries: entries };
   }
 
-  #concealText(text: string, path: string): Encoded {
+  #redactText(text: string, path: string): Encoded {
     if (!this.reveals(text)) return text;
-    const concealed = this.#withReferences(text);
-    const rest = concealed === text ? [text] : ((concealed as { $text?: Encoded[] }).$text ?? []);
+    const redacted = this.#withReferences(text);
+    const rest = redacted === text ? [text] : ((redacted as { $text?: Encoded[] }).$text ?? []);
     // Masking what is left would resume the run with another value, so the whole text has to be given again.
     const isStillRevealing = rest.some((part) => typeof part === 'string' && this.reveals(part));
-    return isStillRevealing ? { $secret: [path.replace(/^input\./, '')] } : concealed;
+    return isStillRevealing ? { $secret: [path.replace(/^input\./, '')] } : redacted;
   }
 
   #withReferences(text: string): Encoded {
@@ -103,7 +103,7 @@ export class SecretFinder {
   }
 }
 
-/** Only for a name that says it is a secret: an input called `pwd` or `user` is not the shell's variable. */
+/** Maps `db.password` to `$DB_PASSWORD`, and a variable to an input. Only secret names: `pwd` is not `$PWD`. */
 function otherWayToGive(source: string): string {
   if (!isSecretName(source)) return source;
   return source.startsWith('$') ? source.slice(1) : `$${source.replace(/\W/g, '_').toUpperCase()}`;

@@ -7,12 +7,12 @@ import { InlineCode } from '../sandbox/inline-code.js';
 import { WorkflowState } from '../state.js';
 import { renderTemplate } from '../template.js';
 import {
-  type Complain,
   codeIn,
   type NodeConfig,
   type NodeEntry,
   type NodeType,
   namesItsType,
+  type ReportProblem,
   typeOf,
 } from './graph-config.js';
 
@@ -36,20 +36,21 @@ export interface NodeSources {
   nodeTypes: Readonly<Record<string, NodeType>>;
 }
 
-/** Gives nothing where it has complained that no node can be made. */
+/** Returns undefined if the node cannot be built, after reporting why. */
 export function buildNode(
   entry: NodeEntry,
   config: NodeConfig,
   { host, nodeTypes }: NodeSources,
-  complainOfNode: (message: string, suggestion?: string) => void,
-  complain: Complain,
+  reportNodeProblem: (message: string, suggestion?: string) => void,
+  report: ReportProblem,
 ): GraphNode | undefined {
   const { id } = entry;
   const type = typeOf(entry);
   const code = codeIn(config);
   const registered = Object.hasOwn(nodeTypes, type) ? nodeTypes[type] : undefined;
-  const complainOfConfig = (text: string) => complain(['nodeConfigs', id], `The node "${id}" ${text}`);
-  if (RESERVED_NAMES.has(id)) complainOfNode(`A node may not be named "${id}": the name is reserved for a built-in.`);
+  const reportConfigProblem = (text: string) => report(['nodeConfigs', id], `The node "${id}" ${text}`);
+  if (RESERVED_NAMES.has(id))
+    reportNodeProblem(`A node may not be named "${id}": the name is reserved for a built-in.`);
   if (
     !registered &&
     code === undefined &&
@@ -58,11 +59,11 @@ export function buildNode(
   ) {
     const known = ['decision', 'ai_agent', 'start', 'end', ...Object.keys(nodeTypes)];
     const advice = didYouMean(type, known) ?? `Give it customCode, or one of the types ${known.join(', ')}.`;
-    complainOfNode(`The node "${id}" has the unknown type "${type}".`, advice);
+    reportNodeProblem(`The node "${id}" has the unknown type "${type}".`, advice);
     return undefined;
   }
   // A node type that is a function reads keys of its own.
-  if (typeof registered !== 'function') complainOfSlips(config, CONFIG_KEYS, ['nodeConfigs', id], complain);
+  if (typeof registered !== 'function') reportMisspeltKeys(config, CONFIG_KEYS, ['nodeConfigs', id], report);
 
   try {
     const options = { ...Object.fromEntries(PLAIN_OPTIONS.map((key) => [key, config[key]])), skills: config.tools };
@@ -70,24 +71,29 @@ export function buildNode(
     const node = placeNode(id, typeof base === 'object' ? base : {}, options);
     if (code !== undefined) Object.assign(node, codeNode(code, node.timeout));
     addInstructions(node, config.extraPromptInstructions);
-    for (const mistake of nodeMistakes(node, host)) complainOfConfig(mistake);
+    for (const mistake of nodeMistakes(node, host)) reportConfigProblem(mistake);
     return node;
   } catch (error) {
-    complainOfConfig(`cannot be built: ${messageOf(error)}`);
+    reportConfigProblem(`cannot be built: ${messageOf(error)}`);
     return undefined;
   }
 }
 
-/** Unknown keys are an editor's own, unless they are a slip for one of ours, as `onfail` is. */
-export function complainOfSlips(map: object, known: string[], path: (string | number)[], complain: Complain): void {
+/** Graph editors add keys of their own, so an unknown key is reported only if it looks like a typo: `onfail`. */
+export function reportMisspeltKeys(
+  map: object,
+  known: string[],
+  path: (string | number)[],
+  report: ReportProblem,
+): void {
   for (const key of Object.keys(map).filter((name) => !known.includes(name))) {
     const meant = nearest(key, known);
     const isSlip = meant !== undefined && Math.abs(meant.length - key.length) <= 2 && key !== '$schema';
-    if (isSlip) complain([...path, key], `The key "${key}" is unknown.`, `Did you mean "${meant}"?`);
+    if (isSlip) report([...path, key], `The key "${key}" is unknown.`, `Did you mean "${meant}"?`);
   }
 }
 
-/** The sandbox keeps the time itself, so that its own start is not counted. */
+/** The sandbox applies the timeout itself, so that the time it takes to start does not count. */
 function codeNode(code: string, timeoutMs: number | undefined): NodeDefinition {
   const inline = new InlineCode(code, timeoutMs);
   return { execute: ({ state, signal }) => inline.run(state, signal), timeout: Infinity };

@@ -4,8 +4,8 @@ import { parseYaml, type YamlDocument } from '../../../files/yaml-document.js';
 import { GraphValidationError } from '../errors.js';
 import type { Graph } from '../graph.js';
 import { isEnding } from '../structure.js';
-import { buildNode, complainOfSlips, type NodeSources } from './build-node.js';
-import { type Complain, codeIn, configOf, type GraphConfig, wiringTypeOf } from './graph-config.js';
+import { buildNode, type NodeSources, reportMisspeltKeys } from './build-node.js';
+import { codeIn, configOf, type GraphConfig, type ReportProblem, wiringTypeOf } from './graph-config.js';
 import { Wiring } from './wiring.js';
 
 const TOP_KEYS = ['schema', 'entryPoint', 'maxVisits', 'defaults', 'nodes', 'edges', 'nodeConfigs'];
@@ -23,23 +23,23 @@ export function compileInto(graph: Graph, document: CheckedData, sources: NodeSo
   const problems = checkSchema('graph', document);
   if (problems.length > 0) return problems;
   const config = document.data as GraphConfig;
-  const complain: Complain = (path, message, suggestion) =>
+  const report: ReportProblem = (path, message, suggestion) =>
     problems.push({ ...document.locate?.(path), message, suggestion });
-  complainOfSlips(config, TOP_KEYS, [], complain);
+  reportMisspeltKeys(config, TOP_KEYS, [], report);
 
-  const wiring = new Wiring(config, complain);
+  const wiring = new Wiring(config, report);
   const { structure } = graph;
   for (const [index, entry] of config.nodes.entries()) {
     const { id } = entry;
     const settings = configOf(config, id);
-    const complainOfNode = (message: string, suggestion?: string) => complain(['nodes', index], message, suggestion);
+    const reportNodeProblem = (message: string, suggestion?: string) => report(['nodes', index], message, suggestion);
     const wiringType = wiringTypeOf(config, entry);
     if (wiringType !== undefined) {
       if (codeIn(settings) ?? settings.prompt)
-        complainOfNode(`"${id}" is a ${wiringType} node, which runs no prompt or code of its own.`);
+        reportNodeProblem(`"${id}" is a ${wiringType} node, which runs no prompt or code of its own.`);
       continue;
     }
-    const node = buildNode(entry, settings, sources, complainOfNode, complain);
+    const node = buildNode(entry, settings, sources, reportNodeProblem, report);
     if (node) structure.nodes.set(id, node);
     const route = wiring.routeOutOf(id);
     if (typeof route === 'string') structure.edges.set(id, [route]);

@@ -43,7 +43,7 @@ export interface NodeConfig extends Omit<NodeOptions, 'prompt' | 'skills'> {
 export type NodeType = NodeDefinition | ((config: NodeConfig, id: string) => NodeDefinition);
 
 /** Notes a mistake at a place in the file. */
-export type Complain = (path: DataPath, message: string, suggestion?: string) => void;
+export type ReportProblem = (path: DataPath, message: string, suggestion?: string) => void;
 
 const MEANS_THE_ID = new Set([undefined, 'workflowNode', 'custom', 'default']);
 const WIRING_TYPES = new Set(['decision', 'start', 'end']);

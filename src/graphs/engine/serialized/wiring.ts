@@ -5,11 +5,11 @@ import { InlineCode } from '../sandbox/inline-code.js';
 import type { RunScope } from '../skill.js';
 import { END, FAIL, isEnding, type Route, unknownTarget } from '../structure.js';
 import {
-  type Complain,
   configOf,
   type EdgeEntry,
   type GraphConfig,
   type NodeEntry,
+  type ReportProblem,
   wiringTypeOf,
 } from './graph-config.js';
 
@@ -29,11 +29,10 @@ export class Wiring {
 
   constructor(
     private readonly graph: GraphConfig,
-    private readonly complain: Complain,
+    private readonly report: ReportProblem,
   ) {
     for (const [index, entry] of graph.nodes.entries()) {
-      if (this.#places.has(entry.id))
-        complain(['nodes', index, 'id'], `Duplicate node id: "${entry.id}" is used twice.`);
+      if (this.#places.has(entry.id)) report(['nodes', index, 'id'], `Duplicate node id: "${entry.id}" is used twice.`);
       else this.#places.set(entry.id, { entry, index, wiringType: wiringTypeOf(graph, entry), edges: [] });
     }
     for (const [index, edge] of (graph.edges ?? []).entries()) {
@@ -59,7 +58,7 @@ export class Wiring {
     const known = this.#routes.get(id);
     if (known !== undefined) return known;
     if (this.#collapsing.has(id)) {
-      this.complain(
+      this.report(
         ['nodes', place.index],
         `"${id}" leads back to itself with no node between, so nothing could ever change.`,
       );
@@ -98,10 +97,10 @@ export class Wiring {
   #ending({ entry, index, edges }: Place): Route {
     const status = entry.data?.status;
     const onward = edges.find(({ edge }) => edge.target !== END);
-    if (onward) this.complain(['edges', onward.index], `"${entry.id}" is an end node, so no edge can leave it.`);
+    if (onward) this.report(['edges', onward.index], `"${entry.id}" is an end node, so no edge can leave it.`);
     // Any other word counts as a success, so one that means failure must not slip through.
     if (status !== 'failed' && /^(fail|err|abort)/i.test(status ?? '')) {
-      this.complain(['nodes', index, 'data', 'status'], `The status "${status}" is unknown.`, 'Did you mean "failed"?');
+      this.report(['nodes', index, 'data', 'status'], `The status "${status}" is unknown.`, 'Did you mean "failed"?');
     }
     return status === 'failed' ? FAIL : END;
   }
@@ -113,7 +112,7 @@ export class Wiring {
       if (routes.size > 1 || wiringType === 'decision') {
         const lack =
           routes.size === 0 ? 'no outgoing edge' : 'no data.conditionalCode on any of its edges to choose the way';
-        this.complain(['nodes', index], `The ${wiringType ?? 'node'} "${id}" has ${lack}.`);
+        this.report(['nodes', index], `The ${wiringType ?? 'node'} "${id}" has ${lack}.`);
       }
       return [...routes.values()][0] ?? END;
     }
@@ -125,7 +124,7 @@ export class Wiring {
       );
       return { targets: [...new Set(targets)], choose: (run) => decide(id, code, routes, run) };
     } catch (error) {
-      this.complain(
+      this.report(
         ['edges', coded.index, 'data', 'conditionalCode'],
         `The conditionalCode of "${id}" is not valid: ${messageOf(error)}.`,
       );
@@ -141,7 +140,7 @@ export class Wiring {
     const free = [...this.#places.keys()].filter((id) => !ledTo.has(id));
     if (free.length === 1) return free[0];
     const cause = free.length === 0 ? 'every node has an incoming edge' : `no edge leads to "${free.join('" or "')}"`;
-    this.complain(
+    this.report(
       ['nodes'],
       `The graph has no single entry point: ${cause}.`,
       'Name the first node in entryPoint, and lead an edge to each other one.',
@@ -155,13 +154,13 @@ export class Wiring {
     for (const id of reached) for (const { edge } of this.#places.get(id)?.edges ?? []) reached.add(edge.target);
     for (const [id, { index }] of this.#places) {
       if (!reached.has(id))
-        this.complain(['nodes', index], `Nothing leads to the node "${id}": it is unreachable from the entry point.`);
+        this.report(['nodes', index], `Nothing leads to the node "${id}": it is unreachable from the entry point.`);
     }
   }
 
   #checkId(id: string, path: (string | number)[], role: string): boolean {
     if (!this.#places.has(id))
-      this.complain(path, `${role} the unknown node "${id}".`, didYouMean(id, this.#places.keys()));
+      this.report(path, `${role} the unknown node "${id}".`, didYouMean(id, this.#places.keys()));
     return this.#places.has(id);
   }
 }

@@ -4,8 +4,8 @@ import { clip } from '../../../core/clip.js';
 import { ToolError } from '../../../core/errors.js';
 import { Secrets } from '../../../core/secrets.js';
 import type { NodeScope } from '../../engine/skill.js';
-import type { Failure, Reply } from './reply.js';
-import { type RestRequest, send } from './send.js';
+import type { Failure, Reply } from './http.js';
+import { type RestRequest, send } from './http.js';
 
 const MAX_TRIES = 4;
 const FIRST_WAIT_MS = 500;

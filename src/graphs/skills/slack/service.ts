@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Service } from '../rest/client.js';
-import { type Failure, failureByStatus, type Reply, retryAfterMs } from '../rest/reply.js';
+import { type Failure, failureByStatus, type Reply, retryAfterMs } from '../rest/http.js';
 import type { Settings } from '../rest/settings.js';
 
 const Refusal = z.object({

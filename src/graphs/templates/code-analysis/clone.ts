@@ -1,9 +1,10 @@
+import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { z } from 'zod';
-import { codeOf, ToolError } from '../../../core/errors.js';
-import { type GitOptions, git } from './git.js';
+import { codeOf, messageOf, ToolError } from '../../../core/errors.js';
 
 export const ClonePlace = z.object({
   /** Where agents work. */
@@ -84,5 +85,33 @@ export class Clone {
       signal: this.signal,
       env: { GIT_DIR: gitDir, GIT_WORK_TREE: workspace, ...env },
     });
+  }
+}
+
+/** Git sets these for its hooks. Inherited, they would turn our commands on the user's own repository. */
+const REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|.*OBJECT_DIRECTOR(Y|IES))$/;
+
+export interface GitOptions {
+  cwd: string;
+  signal: AbortSignal;
+  env?: Record<string, string>;
+}
+
+/** Runs git with no shell and no prompt, and gives what it printed. */
+export async function git(args: string[], { cwd, signal, env }: GitOptions): Promise<string> {
+  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
+  try {
+    const { stdout } = await promisify(execFile)('git', args, {
+      cwd,
+      signal,
+      env: { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', GIT_LFS_SKIP_SMUDGE: '1', ...env },
+      maxBuffer: 64_000_000,
+    });
+    return stdout.trimEnd();
+  } catch (error) {
+    signal.throwIfAborted();
+    if (codeOf(error) === 'ENOENT') throw new ToolError('git_not_found', 'code-analysis needs git on the PATH.');
+    const said = error instanceof Error && 'stderr' in error ? String(error.stderr).trim() : '';
+    throw new ToolError('git_failed', `git ${args[0]} failed: ${said || messageOf(error)}`, { cause: error });
   }
 }

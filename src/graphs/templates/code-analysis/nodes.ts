@@ -72,7 +72,7 @@ export const finalizeNode: NodeDefinition = {
     };
     const patch = join(folder(), FILE_NAMES.patch);
     await new Clone(findings.setup, signal).writePatch(findings.generate_test_cases.tree, patch);
-    // Masked, the patch would no longer apply.
+    // A secret cannot be masked in the patch, because the patch would then no longer apply.
     const patchText = await readFile(patch, 'utf8');
     if (secrets.mask(patchText) !== patchText)
       warn(`${patch} holds one of the run's secrets. Do not share it as it is.`);
