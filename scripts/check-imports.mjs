@@ -1,4 +1,5 @@
-// Checks that imports run one way. Usage: check-imports.mjs [SOURCE_FOLDER]
+// Checks that imports run one way: between folders by the rows below, and between files with no cycle.
+// Usage: check-imports.mjs [SOURCE_FOLDER]
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -53,17 +54,53 @@ function problemWith(file, specifier) {
 }
 
 /** @param {string} file */
+function importsOf(file) {
+  const source = readFileSync(file, 'utf8');
+  return [...source.matchAll(IMPORT)].map(({ 1: specifier = '', index }) => ({
+    specifier,
+    line: source.slice(0, index).split('\n').length,
+  }));
+}
+
+/** @param {string} file */
 function problemsIn(file) {
   if (rowOf(partOf(file)) === -1) return [`${relative('.', file)}: ${partOf(file)} has no row in the layout`];
-  const source = readFileSync(file, 'utf8');
-  return [...source.matchAll(IMPORT)].flatMap(({ 1: specifier = '', index }) => {
+  return importsOf(file).flatMap(({ specifier, line }) => {
     const problem = problemWith(file, specifier);
-    return problem ? `${relative('.', file)}:${source.slice(0, index).split('\n').length}: ${problem}` : [];
+    return problem ? `${relative('.', file)}:${line}: ${problem}` : [];
   });
 }
 
-const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ts'));
-const problems = files.flatMap((name) => problemsIn(join(root, name)));
+/** @param {string} file */
+function filesImportedBy(file) {
+  return importsOf(file)
+    .filter(({ specifier }) => specifier.startsWith('.'))
+    .map(({ specifier }) => join(dirname(file), specifier.replace(/\.js$/, '.ts')));
+}
+
+/**
+ * Follows imports depth first. One that leads back to a file on the way there closes a cycle.
+ * @param {string[]} files
+ */
+function cyclesAmong(files) {
+  const unvisited = new Set(files);
+  /** @type {(file: string, path: string[]) => string[][]} */
+  const follow = (file, path) => {
+    if (path.includes(file)) return [[...path.slice(path.indexOf(file)), file]];
+    if (!unvisited.delete(file)) return [];
+    return [...new Set(filesImportedBy(file))].flatMap((next) => follow(next, [...path, file]));
+  };
+  return files.flatMap((file) => follow(file, []));
+}
+
+const files = readdirSync(root, { recursive: true, encoding: 'utf8' })
+  .filter((name) => name.endsWith('.ts'))
+  .map((name) => join(root, name))
+  .sort();
+const problems = [
+  ...files.flatMap(problemsIn),
+  ...cyclesAmong(files).map((cycle) => `import cycle: ${cycle.map((file) => relative('.', file)).join(' > ')}`),
+];
 for (const problem of problems) console.error(problem);
 console.log(`Checked the imports of ${files.length} files: ${problems.length} wrong.`);
 process.exitCode = problems.length > 0 || files.length === 0 ? 1 : 0;

@@ -32,3 +32,29 @@ test.each([
   expect(stderr).toContain(message);
   expect(status).toBe(1);
 });
+
+test.each([
+  ['an import', "import { a } from '../a.js';"],
+  ['the import of a type', "import type { A } from '../a.js';"],
+  ['a type that is imported in place', "type B = import('../a.js').A;"],
+  ['a late import', "await import('../a.js');"],
+  ['a re-export', "export * from '../a.js';"],
+])('refuses a cycle that %s closes, and names only its files', (_name, source) => {
+  const { status, stderr } = check({
+    'cli/main.ts': "import '../core/a.js';",
+    'core/a.ts': "import './b.js';",
+    'core/b.ts': "import './deep/c.js';",
+    'core/deep/c.ts': source,
+  });
+  expect(stderr).toBe('import cycle: core/a.ts > core/b.ts > core/deep/c.ts > core/a.ts\n');
+  expect(status).toBe(1);
+});
+
+test('two ways to one file are no cycle', () => {
+  const { status } = check({
+    'core/a.ts': "import './b.js';\nimport './c.js';",
+    'core/b.ts': "import './c.js';",
+    'core/c.ts': '',
+  });
+  expect(status).toBe(0);
+});
