@@ -10,12 +10,14 @@ const BROWSER = [
   'test/stages/catalog-stages.test.ts',
 ];
 
-/** These start whole programs: the built command or library, Redis, Playwright or a stand-in for an agent. */
+/** These start whole programs: the built command or library, a script, the sandbox, Redis, Playwright or a stand-in for an agent. */
 const E2E = [
   'test/{cli,faults,templates}/**/*.test.ts',
   'test/**/*-command.test.ts',
   'test/agent-strategies/{cursor*,registry}.test.ts',
   'test/core/redis.test.ts',
+  'test/graph/sandbox/*.test.ts',
+  'test/scripts/{check-imports,programs}.test.ts',
   'test/settings/config.test.ts',
   'test/stages/pipeline.test.ts',
   'test/suite/queue.test.ts',
