@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { shortenedLimits } from '../../src/browser/proof/limits.js';
 import { button, click, expectFailure, expectPass, field, fill, select, step, usePages } from '../support/pages.js';
 
 const play = usePages();
@@ -94,6 +95,12 @@ it('fails the pause during which an error appears, not the step after it', async
   const page = saving("setTimeout(() => say('We found 1 error'), 1500)");
   const run = await play(page, [GO, { action: 'wait', duration_ms: 3000 }, GO]);
   expectFailure(run, 's2', 'page_error');
+});
+
+it('takes a read that outlasts the settling limit for a long poll, and goes on', async () => {
+  // The step has more time than the test, so only the limit can end its wait.
+  const gone = step('assert', "text('Never')", { state: 'hidden', wait_timeout_ms: 600_000 });
+  expectPass(await play(saving("fetch('/events?hang')"), [GO, gone], { limits: shortenedLimits(100) }), []);
 });
 
 it('does not verify a login on the login form', async () => {

@@ -64,7 +64,7 @@ const AMPLE_MS = 20_000;
 /**
  * One Chrome for a test file. Gives the function that runs steps on pages in it, each time in a new browser context.
  * `shareTab` runs them all in one tab, which takes a third of the work. It suits pages that keep no cookies, open no
- * tabs and ignore where the last run left the pointer.
+ * tabs and ignore where the last run left the pointer. A run that is given `limits` gets a tab of its own.
  */
 export function usePages({ shareTab = false } = {}) {
   let browser: CdpBrowserTool;
@@ -74,7 +74,7 @@ export function usePages({ shareTab = false } = {}) {
   });
   afterAll(() => browser?.close());
 
-  return async function play(pages, steps, { profile, children = {}, params, options, ...rest } = {}) {
+  return async function play(pages, steps, { profile, children = {}, params, options, limits, ...rest } = {}) {
     const site = await servePages(pages);
     const files = Object.entries(children).map(([ref, child]) => [`workflows/${ref}.yaml`, stringify(child)]);
     const folder = tempFolder({
@@ -85,8 +85,9 @@ export function usePages({ shareTab = false } = {}) {
     const declared = Object.fromEntries(
       Object.keys(params ?? {}).map((name) => [name, { type: Array.isArray(params[name]) ? 'string[]' : 'string' }]),
     );
-    const tab = cleanTab ?? (await browser.newContext());
-    cleanTab = undefined;
+    const isShared = shareTab && !limits;
+    const tab = (isShared && cleanTab) || (await browser.newContext({ limits }));
+    if (isShared) cleanTab = undefined;
     onTestFinished(() => (tab === cleanTab ? undefined : tab.close()));
     const settings = {
       baseUrl: site.url,
@@ -101,7 +102,7 @@ export function usePages({ shareTab = false } = {}) {
     workflow.steps[0].wait_timeout_ms = AMPLE_MS;
     const result = await new CatalogWorkflowRunner(tab, {}).run(workflow, settings);
     // A run that failed may have left its page in the middle of something.
-    if (shareTab && result.status === 'pass') cleanTab = tab;
+    if (isShared && result.status === 'pass') cleanTab = tab;
     return { ...result, done: site.done };
   };
 }
