@@ -2,7 +2,6 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import { hashSources, isBuiltFrom, markBuilt } from './build-state.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -11,6 +10,8 @@ const sources = hashSources('.');
 const isUpToDate = isBuiltFrom('.', sources) && (!withTypes || existsSync('dist/types'));
 if (isUpToDate && process.argv.includes('--if-stale')) process.exit();
 
+// esbuild resolves paths from the folder in which it was first imported, so it must come after the change of folder.
+const { build } = await import('esbuild');
 rmSync('dist', { recursive: true, force: true });
 
 // Each file in build/ makes one more part of dist/ when it is imported.
