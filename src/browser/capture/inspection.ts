@@ -1,4 +1,12 @@
-import type { Address, ControlFacts } from '../../injected/bundles/protocol.js';
+import type { Locator } from '../../injected/bundles/inspect/locator.js';
+import type {
+  Address,
+  ChoiceInput,
+  ControlFacts,
+  LocatedElement,
+  LocatorQuery,
+} from '../../injected/bundles/protocol.js';
+import type { Query } from '../../injected/protocol.js';
 
 /** A control, with the `selector` and `context` that find only it, as a workflow writes them. */
 export interface Control extends ControlFacts, Address {}
@@ -23,4 +31,20 @@ export interface Trial {
   remark?: string;
   /** Where nothing matches. */
   nearby: Control[];
+  /** The answer to a query that has a `use`, in place of `matches`, `remark` and `nearby`. */
+  view?: PlaywrightView;
+}
+
+/** A plain query is tried. One with a `use` is located for Playwright: `page` and `chosen` ask about no element. */
+export type TrialQuery = Query & (LocatorQuery | { use?: undefined } | { use: 'page' } | { use: 'chosen' });
+
+/** The page and one element, as a Playwright test would find them. */
+export interface PlaywrightView {
+  element?: LocatedElement;
+  /** Leads into the element's frame. Empty for the main frame. */
+  frame: Locator;
+  dialogs: number;
+  tabs: number;
+  /** For `chosen`. Absent where the choice took the document away. */
+  inputs?: ChoiceInput[];
 }

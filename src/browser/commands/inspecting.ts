@@ -1,5 +1,6 @@
 import { Deadline, LATE } from '../../core/deadline.js';
 import { isSecretName, MASK } from '../../core/secrets.js';
+import type { Locator } from '../../injected/bundles/inspect/locator.js';
 import type { Address, ListedControl, Wanted } from '../../injected/bundles/protocol.js';
 import type { Mode, Query } from '../../injected/protocol.js';
 import { parseSelector } from '../../selectors/parse.js';
@@ -7,7 +8,7 @@ import { parseScope } from '../../selectors/scope.js';
 import { escapePlaceholders } from '../../selectors/template.js';
 import { collapse } from '../../selectors/text-match.js';
 import { formatControls } from '../capture/control-lines.js';
-import type { Control, Inspection, Trial } from '../capture/inspection.js';
+import type { Control, Inspection, PlaywrightView, Trial, TrialQuery } from '../capture/inspection.js';
 import { DocumentGone, ignoreNavigation, shownAddress } from '../failure.js';
 import { failureOf } from '../input/progress.js';
 import { extraIn } from '../page/bundles.js';
@@ -21,6 +22,7 @@ const MOST_MATCHES = 10;
 const MOST_NEARBY = 5;
 const NEARBY_MS = 2000;
 const LONGEST_TEXT = 80;
+const OBSERVING = new Set<TrialQuery['use']>(['read', 'value', 'see', 'gone']);
 /** The failures that another selector may mend. */
 const MISSED_TARGET = new Set(['not_found', 'ambiguous', 'not_editable', 'not_checkable', 'not_reachable', 'disabled']);
 
@@ -169,7 +171,41 @@ function findNearby(driver: Driver, query: Query, deadline: Deadline): Promise<C
   return new ControlCollector(driver, MOST_NEARBY, deadline).take(() => ({ kind: 'nearest', query }));
 }
 
-export function tryTarget(driver: Driver, query: Query, deadline: Deadline): Promise<Trial> {
+async function pathTo(driver: Driver, { id, parentId }: Frame, deadline: Deadline): Promise<Locator> {
+  const parent = parentId === undefined ? undefined : driver.tab.frames.get(parentId);
+  if (!parent) return [];
+  const owner = await extraIn(driver, parent, 'inspect', deadline).locateFrame(id);
+  if (!owner) throw new DocumentGone();
+  return [...(await pathTo(driver, parent, deadline)), ...owner, { by: 'frame' }];
+}
+
+async function viewOf(driver: Driver, query: TrialQuery, deadline: Deadline): Promise<PlaywrightView> {
+  const main = await driver.page(deadline);
+  const inFrame = (frame: Frame) => extraIn(driver, frame, 'inspect', deadline);
+  const view: PlaywrightView = { frame: [], dialogs: await inFrame(main).countDialogs(), tabs: driver.tabs.length };
+  if (query.use === undefined || query.use === 'page') return view;
+  if (query.use === 'gone') return { ...view, element: await inFrame(main).locate(query) };
+  if (query.use === 'chosen') {
+    const frames = driver.tab.frames.all.filter(({ world, navigation }) => world && !navigation);
+    const answers = await Promise.all(frames.map((frame) => inFrame(frame).endChoice().catch(ignoreNavigation)));
+    return { ...view, inputs: answers.find(Boolean) };
+  }
+  const [match] = (await searchFrames(driver, query, OBSERVING.has(query.use) ? 'observe' : 'act', deadline)).best;
+  if (!match) return view;
+  const element = await inFrame(match.frame).locate({ ...query, scope: undefined, ...match.query });
+  return { ...view, element, frame: await pathTo(driver, match.frame, deadline) };
+}
+
+async function locateForPlaywright(driver: Driver, query: TrialQuery, deadline: Deadline): Promise<Trial> {
+  const look = (time: Deadline) => viewOf(driver, query, time);
+  // What a step has just seen may be a message that soon goes, so it is not waited for again.
+  const isAfterStep = OBSERVING.has(query.use) || query.use === 'chosen';
+  const view = await (isAfterStep ? look(deadline).catch(ignoreNavigation) : onSettledPage(driver, deadline, look));
+  return { count: view?.element ? 1 : 0, matches: [], observeOnly: false, nearby: [], view };
+}
+
+export function tryTarget(driver: Driver, query: TrialQuery, deadline: Deadline): Promise<Trial> {
+  if (query.use) return locateForPlaywright(driver, query, deadline);
   return onSettledPage(driver, deadline, async (time) => {
     const remarkIn = async (frame: Frame, inner: Query, mode: Mode): Promise<string | undefined> => {
       const remark = await extraIn(driver, frame, 'inspect', time).remarkOn(inner, mode);

@@ -1,5 +1,6 @@
-import type { PatternText } from '../../selectors/types.js';
+import type { LiteralText, PatternText } from '../../selectors/types.js';
 import type { Mode, Point, Query } from '../protocol.js';
+import type { Locator } from './inspect/locator.js';
 
 /** What Node can ask of the bundles that are loaded on first use. Plain data, and no DOM types. */
 
@@ -60,6 +61,35 @@ export interface InspectApi {
   remarkOn(query: Query, mode: Mode): string | undefined;
 }
 
+/** Asks for the Playwright locator of a query's element. */
+export interface LocatorQuery extends Query {
+  /** What the step does with it. `value` checks a field's value, and `read` takes or checks its text. */
+  use: 'click' | 'fill' | 'choose' | 'toggle' | 'upload' | 'read' | 'value' | 'see' | 'gone';
+  /** Of several matches, the one that has these is meant. */
+  expectedText?: LiteralText;
+  expectedValue?: string;
+}
+
+export interface LocatedElement {
+  locator: Locator;
+  /** A `field` has a value, and a `select` is a native dropdown. */
+  kind: 'field' | 'select' | 'other';
+  byPosition?: boolean;
+}
+
+/** One of the inputs that a choice in a dropdown took. */
+export type ChoiceInput =
+  { kind: 'open' } | { kind: 'type' | 'option'; locator: Locator } | { kind: 'native'; label: string };
+
+export interface LocatorApi {
+  /** For `choose`, it also begins to note the dropdown's inputs. */
+  locate(query: LocatorQuery): LocatedElement | undefined;
+  locateFrame(frameId: string): Locator | undefined;
+  countDialogs(): number;
+  /** The inputs since the last `choose`, if that was in this document. */
+  endChoice(): ChoiceInput[] | undefined;
+}
+
 export interface Caption {
   text: string;
   /** From 1. */
@@ -91,7 +121,7 @@ export interface MaskApi {
 
 /** By the name of their bundle. */
 export interface Extras {
-  inspect: InspectApi;
+  inspect: InspectApi & LocatorApi;
   overlay: OverlayApi;
   masks: MaskApi;
 }

@@ -1,7 +1,7 @@
 import { highlights } from '../act/highlights.js';
 import { nextFrame, unnoticed } from '../activity/activity.js';
 import { refresh } from '../activity/retry.js';
-import { Layers } from '../dom/layers.js';
+import { Layers, POPUPS } from '../dom/layers.js';
 import { labelsByField, namesOf } from '../dom/names.js';
 import { shownText } from '../dom/page-text.js';
 import { CONTROLS, FIELDS, HEADINGS, isEditable, roleOf } from '../dom/roles.js';
@@ -12,9 +12,12 @@ import { owners } from '../find/frames.js';
 import { explainAbsence } from '../find/pick.js';
 import { matchSelector } from '../find/query.js';
 import { leadOf } from '../find/regions.js';
-import { cellsOf, headersOf, headerText, ROWS, TABLES } from '../lists/tables.js';
-import { fieldValue } from '../widgets/fields.js';
-import { isChecked } from '../widgets/toggles.js';
+import { cellsOf, dataRowsOf, findHeader, headersOf, headerText, ROWS, TABLES } from '../lists/tables.js';
+import { settings } from '../settings.js';
+import { fieldIn, fieldValue } from '../widgets/fields.js';
+import { nativeSelectIn } from '../widgets/native-select.js';
+import { dropdown } from '../widgets/options.js';
+import { isChecked, toggleIn } from '../widgets/toggles.js';
 
 /** What a plain run does without is in bundles that are loaded on first use. They share this script's state through here. */
 export const toolkit = {
@@ -23,14 +26,19 @@ export const toolkit = {
   CONTROLS,
   FIELDS,
   HEADINGS,
+  POPUPS,
   ROWS,
   TABLES,
   Layers,
   highlights,
   cellsOf,
+  chosenOption: (): Element | undefined => dropdown?.chosen,
+  dataRowsOf,
   explainAbsence,
+  fieldIn,
   fieldValue,
   findCandidates,
+  findHeader,
   headersOf,
   headerText,
   isChecked,
@@ -40,6 +48,7 @@ export const toolkit = {
   matchSelector,
   nameOfRow,
   namesOf,
+  nativeSelectIn,
   nearMisses,
   nextFrame,
   owners,
@@ -47,7 +56,9 @@ export const toolkit = {
   refresh,
   rescanShadowRoots,
   roleOf,
+  settings,
   shadowRoots: roots,
   shownText,
+  toggleIn,
   unnoticed,
 };

@@ -50,7 +50,12 @@ describe('the two generated files', { timeout: 240_000 }, () => {
         runCli(['run', 'tests/spec.yaml', ...flags], { cwd }).then((run) => ({ code: run.code, output: run.stdout })),
       script: () => runPlaywright(cwd),
     };
-    for (const replay of Object.values(replays)) {
+    const script = read(cwd, 'spec.spec.js');
+    expect(script).toContain("getByRole('textbox', { name: 'Name', exact: true }).fill('shop');");
+    expect(script.match(/^import .*/gm)).toEqual([expect.stringContaining("from '@playwright/test'")]);
+    expect(script.length).toBeLessThan(6000);
+    const missingRow = { workflow: "row:has-text('shop')", script: `Error: ${LISTED.description}` };
+    for (const [kind, replay] of Object.entries(replays)) {
       site.reset();
       expectPass(await replay());
       expect(site.find('health-check', 'shop')).toEqual({ ...made, modified: expect.any(String) });
@@ -59,7 +64,7 @@ describe('the two generated files', { timeout: 240_000 }, () => {
       site.reset();
       site.seedDecoys('health-check', 'shop');
       site.settings.dropWrites = true;
-      expect(await replay()).toEqual({ code: 1, output: expect.stringContaining("row:has-text('shop')") });
+      expect(await replay()).toEqual({ code: 1, output: expect.stringContaining(missingRow[kind]) });
     }
   });
 
@@ -93,6 +98,9 @@ describe('the two generated files', { timeout: 240_000 }, () => {
       stdout: named,
     });
     expect(await runPlaywright(cwd)).toEqual({ code: 1, output: named });
+
+    save = `document.body.append('Saved')`;
+    expect(await runPlaywright(cwd)).toEqual({ code: 1, output: expect.stringContaining('POST /put was not sent') });
   });
 
   it("hold the catalog's workflows that the agent ran, and no secret", async () => {

@@ -4,6 +4,7 @@ import { DEFAULT_TIMEOUT_MS } from '../../../browser/requests.js';
 import { ToolError } from '../../../core/errors.js';
 import { safeFileName } from '../../../files/work-folder.js';
 import { formatWorkflow } from '../../../tools/recorded-workflow.js';
+import type { RecordedStep } from '../../../tools/recording.js';
 import { slugOf } from '../../../tools/step-ids.js';
 import type { WorkflowStep } from '../../../workflow/definition.js';
 import type { NodeContext } from '../../engine/node.js';
@@ -13,6 +14,7 @@ import { writeGenerated } from './generated-files.js';
 import { playwrightScript } from './playwright-script.js';
 import { replayOf } from './replay.js';
 import { type Generated, Preflight } from './shapes.js';
+import { SIGHTINGS_KEY, type SightedRun, type Sighting, withoutSecrets } from './sightings.js';
 import { testWorkflowOf } from './test-workflow.js';
 
 /** Makes a workflow from the recorded steps, and the Playwright script from that workflow. No model has a say. */
@@ -28,9 +30,14 @@ export async function generate(node: NodeContext): Promise<z.output<typeof Gener
   const name = safeFileName(specPath === undefined ? slugOf(title, 8) : parse(specPath).name);
   const folder = resolve(cwd, config.outputDir ?? 'tests');
 
-  const workflow = await testWorkflowOf({ name, title, assertions }, state.get(RECORDING_KEY) ?? [], node);
+  const recorded = state.get<RecordedStep[] | undefined>(RECORDING_KEY) ?? [];
+  const workflow = await testWorkflowOf({ name, title, assertions }, recorded, node);
   const timeoutMs = settingsOf(node).timeout ?? DEFAULT_TIMEOUT_MS;
-  const script = playwrightScript(await replayOf(workflow, node), { folder, timeoutMs });
+  const sightings = sightingsOf(recorded, node);
+  if (sightings.length === 0 && recorded.some(({ wrote }) => wrote))
+    node.warn("No request was noted while the steps ran, so the Playwright test does not check the server's answers.");
+  const warn = (message: string) => node.warn(message);
+  const script = playwrightScript(await replayOf(workflow, node), { folder, timeoutMs, sightings, warn });
   const steps = workflow.steps.map((step) => withUploadsFrom(folder, step, catalogOf(node)?.folder));
   const spec = specPath === undefined ? title : portable(relative(cwd, resolve(cwd, specPath)));
   const [scriptPath = '', workflowPath = ''] = writeGenerated(join(folder, name), spec, [
@@ -39,6 +46,14 @@ export async function generate(node: NodeContext): Promise<z.output<typeof Gener
   ]);
   state.set('artifacts', { ...state.get<object>('artifacts'), scriptPath, workflowPath });
   return { scriptPath, workflowPath };
+}
+
+function sightingsOf(recorded: RecordedStep[], { state, secrets }: NodeContext): Sighting[] {
+  const runs = state.get<SightedRun[] | undefined>(SIGHTINGS_KEY) ?? [];
+  // A run that failed and was not recorded has the same place as the one after it.
+  return recorded
+    .flatMap(({ passed }, place) => (passed && runs.findLast((run) => run.place === place)?.sightings) || [])
+    .map((sighting) => withoutSecrets(sighting, secrets));
 }
 
 /** An agent names a file from the catalog's folder, and a workflow from its own. */

@@ -1,151 +1,143 @@
-import { readFileSync } from 'node:fs';
-import { relative, sep } from 'node:path';
 import { VIEWPORT } from '../../../browser/cdp/chrome-process.js';
-import { parseKeyChord } from '../../../core/keys.js';
-import { packageFile } from '../../../core/package-files.js';
-import { safeFileName } from '../../../files/work-folder.js';
-import { collapse } from '../../../selectors/text-match.js';
-import type { BoundStep } from '../../../workflow/bound-step.js';
+import { either, type Translation, translate, VISIBLE } from '../../../injected/bundles/inspect/locator.js';
+import type { Selector } from '../../../selectors/types.js';
 import { variablesOf } from '../../../workflow/params.js';
-import { literalsIn, type Operation, type Replay } from './replay.js';
+import type { Replay } from './replay.js';
+import type { Sighting } from './sightings.js';
+import { quote, SpecCode, valueNamed } from './spec-code.js';
+import { SpecLocators } from './spec-locators.js';
+import { type Helper, SpecSteps } from './spec-steps.js';
 
 export interface ScriptOptions {
   /** Where the script will lie. */
   folder: string;
   timeoutMs: number;
+  /** What the page showed while the steps ran, in their order. */
+  sightings: Sighting[];
+  warn(message: string): void;
 }
-
-/** The one way in which any text gets into the script. */
-const literal = (value: unknown): string => JSON.stringify(value) ?? 'undefined';
 
 /** A Playwright test that does what the workflow does, and needs nothing but `@playwright/test`. */
 export function playwrightScript(replay: Replay, options: ScriptOptions): string {
-  const { plan, operations, secrets } = replay;
-  const body = operations.flatMap((operation) => linesOf(operation, replay, options));
+  const { plan, operations, secrets, standIns } = replay;
+  const code = new SpecCode(standIns);
+  const locators = new SpecLocators(options.sightings, standIns, options.warn);
+  const { lines, helpers } = new SpecSteps(replay, locators, code, options.folder);
+  const timeoutMs = Math.max(options.timeoutMs, ...operations.map((operation) => operation.timeoutMs ?? 0));
   const allowanceMs = operations.reduce(
-    (sum, { timeoutMs = options.timeoutMs, step }) =>
-      sum + 2 * timeoutMs + ('durationMs' in step ? (step.durationMs ?? 0) : 0),
+    (sum, { step }) => sum + 2 * timeoutMs + ('durationMs' in step ? (step.durationMs ?? 0) : 0),
     0,
   );
-  const variables = secrets.map((name) => [name, [...variablesOf(name), ...(/^[A-Z]/.test(name) ? [name] : [])]]);
-  return `import { resolve } from 'node:path';
-import { expect, test } from '@playwright/test';
+  const shown = (selectors: Selector[], texts: Translation['texts'] = 'contained'): string | undefined => {
+    const any = selectors.map((selector) => translate({ selector }, { texts }));
+    return any.length > 0 ? code.locator([...either(any), VISIBLE]) : undefined;
+  };
+  const { busy, errors, nextPage, dismiss } = plan.profile;
+  const site = {
+    baseUrl: plan.baseUrl,
+    busy: shown(busy),
+    errors: shown(errors),
+    next: shown(nextPage ? [nextPage] : [], 'whole'),
+  };
+  const banner = shown(dismiss, 'whole');
 
-test.use({ viewport: ${literal(VIEWPORT)} });
+  const body = [
+    `test.setTimeout(${allowanceMs});`,
+    helpers.has('site') && 'const site = siteAt(baseURL);',
+    Object.keys(standIns.values).length > 0 && 'const values = {};',
+    ...secrets.map((name) => {
+      const variables = [...variablesOf(name), ...(/^[A-Z]/.test(name) ? [name] : [])];
+      return `${valueNamed(name)} = secret(${variables.map(quote).join(', ')});`;
+    }),
+    banner && `await page.addLocatorHandler(${banner}.first(), (button) => button.click());`,
+    '',
+    ...lines,
+    helpers.has('expectWrite') && site.errors && 'await expect(errorsOn(page)).toHaveCount(0);',
+  ].filter((line) => typeof line === 'string');
+  const fixtures = [
+    'page',
+    lines.includes('page = context.pages().at(-1);') && 'context',
+    helpers.has('site') && 'baseURL',
+  ];
+  const functions = [
+    ...Object.entries(helperSources(site)).flatMap(([name, source]) => (helpers.has(name as Helper) ? [source] : [])),
+    secrets.length > 0 && SECRET,
+    code.escapesValues && ESCAPE_REG_EXP,
+  ];
+  const head = `${helpers.has('besideTest') ? "import { resolve } from 'node:path';\n" : ''}import { expect as baseExpect, test } from '@playwright/test';
+
+const expect = baseExpect.configure({ timeout: ${timeoutMs} });
+test.use({ viewport: { width: ${VIEWPORT.width}, height: ${VIEWPORT.height} }, actionTimeout: ${timeoutMs} });
 if (process.env.CHROME_PATH) test.use({ launchOptions: { executablePath: process.env.CHROME_PATH } });
 
-test(${literal(plan.workflow.label)}, async ({ page, baseURL }) => {
-  test.setTimeout(${allowanceMs});
-  const ui = await ConsolePage.open(page, siteAt(baseURL), PAGE_SCRIPT);
+test(${quote(plan.workflow.label)}, async ({ ${fixtures.filter(Boolean).join(', ')} }) => {
+${body.map((line) => line && `  ${line}`).join('\n')}
+});`;
+  return `${[head, ...functions].filter(Boolean).join('\n\n')}\n`;
+}
 
-${[...body, 'await ui.finish();'].map((line) => `  ${line}`).join('\n')}
+const SECRET = `function secret(...variables) {
+  const value = variables.map((name) => process.env[name]).find(Boolean);
+  if (!value) throw new Error('This test needs a secret. Set ' + variables[0] + '.');
+  return value;
+}`;
+
+const ESCAPE_REG_EXP = String.raw`function escapeRegExp(text) {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}`;
+
+/** The site's address, and the code of the locators that its profile gives. */
+type Site = Partial<Record<'baseUrl' | 'busy' | 'errors' | 'next', string>>;
+
+function helperSources({ baseUrl = '', busy, errors, next }: Site): Record<Helper, string> {
+  const shownErrors = errors ? ', ...(await errorsOn(page).allInnerTexts())' : '';
+  return {
+    site: String.raw`function siteAt(baseURL) {
+  const variable = (process.env.F5XC_API_URL || process.env.XCSH_API_URL)?.replace(/\/api\/?$/, '');
+  return (variable || baseURL || ${quote(baseUrl)}).replace(/^(?!https?:)/, 'https://').replace(/\/+$/, '');
+}`,
+    expectWrite: `/** Fails unless the action sends each request and the server accepts it. A * stands for one part of a path. */
+async function expectWrite(page, requests, action) {
+  const answers = requests.map((wanted) => {
+    const parts = wanted.split('/');
+    const matches = (response) => {
+      const sent = (response.request().method() + ' ' + new URL(response.url()).pathname).split('/');
+      return sent.length === parts.length && parts.every((part, at) => part === '*' || part === sent[at]);
+    };
+    return page.context().waitForEvent('response', matches).catch(() => undefined);
+  });
+  await action();
+  for (const [at, response] of (await Promise.all(answers)).entries()) {
+    if (response && response.status() < 400) continue;
+    const fate = response ? ' was refused with ' + response.status() : ' was not sent, or not answered';
+    throw new Error([requests[at] + fate${shownErrors}].join('; '));
+  }
+}${errors ? `\n\nfunction errorsOn(page) {\n  return ${errors};\n}` : ''}`,
+    loaded: `const openRequests = new Set();
+test.beforeEach(({ context }) => {
+  openRequests.clear();
+  context.on('request', (request) => openRequests.add(request));
+  for (const end of ['requestfinished', 'requestfailed']) context.on(end, (request) => openRequests.delete(request));
 });
 
-function siteAt(configured) {
-  const variable = (process.env.F5XC_API_URL || process.env.XCSH_API_URL)?.replace(/\\/api\\/?$/, '');
-  const address = variable ?? configured ?? ${literal(plan.baseUrl)};
-  return {
-    baseUrl: address?.replace(/^(?!https?:)/, 'https://').replace(/\\/+$/, ''),
-    secrets: ${literal(Object.fromEntries(variables))},
-    timeoutMs: ${options.timeoutMs},
-    profile: ${literal(plan.profile)},
-  };
-}
-
-function besideTest(path) {
-  return resolve(test.info().file, '..', path);
-}
-
-// What follows is the same in every generated test. It gives selectors and waits the meaning that they have in catwalk.
-
-${readFileSync(packageFile('dist', 'playwright-helpers.txt'), 'utf8')}`;
-}
-
-function linesOf(operation: Operation, replay: Replay, options: ScriptOptions): string[] {
-  const { step, role, owner } = operation;
-  if (step.action === 'finish') return ['await ui.finish();'];
-  if (step.action === 'assert-list-page') return ['await expect(ui.assertListPage()).resolves.toBe(true);'];
-  const call = callOf(step as BoundStep, operation, replay, options);
-  const description =
-    operation.description && replay.standIns.templateOf(operation.description).replace(/\{(\{[\w.-]+\})\}/g, '$1');
-  const note = role === 'step' ? replay.plan.steps[owner]?.definition.note : undefined;
-  const comments = [step.action === 'assert' ? undefined : description, note].flatMap((text) =>
-    text ? `// ${collapse(String(text))}` : [],
-  );
-  if (step.action !== 'assert') return call ? [...comments, `await ${call};`] : [];
-  return [
-    ...comments,
-    `await expect(${[call, ...(description ? [literal(description)] : [])].join(', ')}).resolves.toBe(true);`,
-  ];
-}
-
-function callOf(
-  step: BoundStep,
-  { timeoutMs }: Operation,
-  { plan, standIns }: Replay,
-  { folder }: ScriptOptions,
-): string | undefined {
-  const template = (text: string | undefined) => text && standIns.templateOf(text);
-  const text = (value: string | undefined) => literal(template(value));
-  const target = 'target' in step ? step.target : undefined;
-  const selector = text(target?.selector.source);
-  const names = [
-    ...new Set(
-      literalsIn(step)
-        .filter(({ hasParameter }) => hasParameter)
-        .map(({ value }) => value),
-    ),
-  ].filter((name) => template(name) === name);
-  const call = (method: string, args: string[], own: object = {}): string => {
-    const common = { context: template(target?.scope?.source), waitFor: template(step.waitFor?.source), timeoutMs };
-    const fields = Object.entries<unknown>({ ...own, ...common, names: names.length > 0 ? names : undefined })
-      .filter(([, value]) => value !== undefined && value !== false)
-      .map(([key, value]) => `${key}: ${literal(value)}`);
-    return `ui.${method}(${[...args, ...(fields.length > 0 ? [`{ ${fields.join(', ')} }`] : [])].join(', ')})`;
-  };
-  switch (step.action) {
-    case 'navigate': {
-      const base = plan.baseUrl;
-      return call('navigate', [text(base && step.url.startsWith(`${base}/`) ? step.url.slice(base.length) : step.url)]);
-    }
-    case 'click':
-      return call('click', [selector], { dialog: step.dialog });
-    case 'fill':
-    case 'select':
-    case 'selectLabel':
-      return call(step.action, [selector, text(step.value)]);
-    case 'fill-list':
-      return call('fillList', [selector, literal(step.values.map(template))]);
-    case 'check':
-    case 'uncheck':
-      return call('setChecked', [selector, literal(step.action === 'check' && step.checked)]);
-    case 'hover':
-    case 'scroll':
-      return call(step.action, [selector]);
-    case 'key-press': {
-      const { modifiers, key } = parseKeyChord(step.key);
-      return call('press', [literal([...modifiers, key].map((each) => each.key).join('+')), selector]);
-    }
-    case 'wait':
-      return target
-        ? call('wait', [selector], { hidden: step.hidden })
-        : call('pause', [literal(step.durationMs ?? 0)]);
-    case 'assert':
-      return call('assert', [selector], {
-        text: template(step.expectedText?.value),
-        value: template(step.expectedValue),
-        hidden: step.hidden,
-      });
-    case 'screenshot':
-      return call('screenshot', [`test.info().outputPath(${literal(`${safeFileName(step.name ?? 'page')}.png`)})`]);
-    case 'extract':
-      return call('extract', [selector, literal(step.as)]);
-    case 'upload':
-      return call('upload', [
-        selector,
-        `${literal(step.files.map((file) => relative(folder, file).replaceAll(sep, '/')))}.map(besideTest)`,
-      ]);
-    case 'run-workflow':
-      return step.waitFor && `ui.wait(${text(step.waitFor.source)})`;
+/** Waits for half a second with no request, or for five seconds on a page that always has one open. */
+async function loaded(page) {
+  for (let ticks = 0, quiet = 0; ticks < 100 && quiet < 10; ticks++) {
+    await page.waitForTimeout(50);
+    quiet = openRequests.size === 0 ? quiet + 1 : 0;
+  }${busy ? `\n  await expect(${busy}).toHaveCount(0);` : ''}
+}`,
+    turnTo: `/** Turns the list's pages until the row shows, or there is no next page. */
+async function turnTo(page, row) {
+  const next = ${next}.first();
+  await loaded(page);
+  while ((await row.count()) === 0 && (await next.isVisible()) && (await next.isEnabled())) {
+    await next.click();
+    await loaded(page);
   }
+}`,
+    besideTest: `function besideTest(path) {
+  return resolve(test.info().file, '..', path);
+}`,
+  };
 }

@@ -1,8 +1,8 @@
 import { parametersOf, planWorkflow } from '../../../catalog/plan.js';
 import type { PlannedCondition, PlannedStep, PlannedWorkflow, RunPlan } from '../../../catalog/plan-types.js';
 import { formatSelector } from '../../../selectors/parse.js';
-import type { SelectorPart } from '../../../selectors/types.js';
-import type { BoundStep } from '../../../workflow/bound-step.js';
+import type { LiteralText, SelectorPart } from '../../../selectors/types.js';
+import type { BoundStep, Target } from '../../../workflow/bound-step.js';
 import type { WorkflowDefinition } from '../../../workflow/definition.js';
 import { isSecretParam, variablesOf } from '../../../workflow/params.js';
 import type { RunScope } from '../../engine/skill.js';
@@ -78,8 +78,12 @@ function checkOf({ name, subject }: PlannedCondition, { values }: StandIns): Ope
   const hidden = name === 'resource_removed_from_list' || name === 'resource_deleted';
   const hasText = hidden || name === 'resource_name_in_list' ? subject(values) : undefined;
   if (!hasText) return undefined;
+  return { action: 'assert', target: rowTarget(hasText), hidden };
+}
+
+export function rowTarget(hasText: LiteralText): Target {
   const parts: SelectorPart[] = [{ kind: 'row', hasText }];
-  return { action: 'assert', target: { selector: { source: formatSelector(parts), parts } }, hidden };
+  return { selector: { source: formatSelector(parts), parts } };
 }
 
 /** Every literal text in a bound step or a part of one. */

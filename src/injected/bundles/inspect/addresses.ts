@@ -14,7 +14,7 @@ import { columnOf, isUsable, rowCellsOf, rowNamesOf, titlesOf } from './places.j
 const FOOTERS = 'footer, [role="contentinfo"], [class*="footer" i], [id*="footer" i]';
 const TEST_ATTRIBUTE = /(^|-)(test|testid|e2e|qa|cy)(-|$)/;
 /** Frameworks number their ids and hash their classes, differently at each load or release. */
-const GENERATED = /\d{2}|[-_]\d|[:«]|^(ng|css|sc|jsx)-|^_/;
+export const GENERATED = /\d{2}|[-_]\d|[:«]|^(ng|css|sc|jsx)-|^_/;
 
 const once = <T>(items: (T | undefined | false)[]): T[] => [...new Set(items.filter(Boolean) as T[])];
 const attribute = (name: string, value: string): string => `[${CSS.escape(name)}='${escapeCssString(value)}']`;
@@ -25,7 +25,7 @@ const inside = (outers: string[], inners: string[]): Address[] =>
   alone(outers.flatMap((outer) => inners.map((inner) => `${outer} >> ${inner}`)));
 
 /** CSS by what the page's authors named it. */
-function marksOf(element: Element): string[] {
+export function marksOf(element: Element): string[] {
   const { id, localName } = element;
   const isMark = ({ name, value }: Attr): boolean => TEST_ATTRIBUTE.test(name) && isUsable(value);
   const others = ['name', 'title', 'href'].map((name) => element.getAttributeNode(name));

@@ -4,6 +4,7 @@ import type { Address, InspectApi, ListedControl, Listing, Wanted } from '../pro
 import { AddressBook } from './addresses.js';
 import { findControls } from './controls.js';
 import { findNearest, type Ranked } from './nearest.js';
+import { locatorApi } from './sighting.js';
 
 /** The entry of the bundle that lists a frame's controls. */
 
@@ -70,4 +71,4 @@ const api: InspectApi = {
   },
 };
 
-Object.assign(engine.extras, api);
+Object.assign(engine.extras, api, locatorApi);
