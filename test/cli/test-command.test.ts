@@ -109,6 +109,7 @@ describe('catwalk init', () => {
     expect(code, stdout).toBe(0);
     expect(model.requests[0].prompt).toContain('Be brief.');
     expect(generated(cwd)).toEqual(['spec.spec.js', 'spec.yaml']);
+    expect(readFileSync(join(cwd, 'tests/spec.spec.js'), 'utf8')).toContain("expectWrite(page, ['POST /save']");
     const session = join(cwd, /Saved run: (.+)/.exec(stdout)[1]);
     expect(JSON.parse(readFileSync(join(session, 'result.json'), 'utf8')).status).toBe('completed');
   });

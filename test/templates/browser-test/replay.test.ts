@@ -51,7 +51,7 @@ describe('the two generated files', { timeout: 240_000 }, () => {
       script: () => runPlaywright(cwd),
     };
     const script = read(cwd, 'spec.spec.js');
-    expect(script).toContain("getByRole('textbox', { name: 'Name', exact: true }).fill('shop');");
+    expect(script).toContain("await page.getByRole('tab', { name: 'Add Health Check', exact: true }).click();");
     expect(script.match(/^import .*/gm)).toEqual([expect.stringContaining("from '@playwright/test'")]);
     expect(script.length).toBeLessThan(6000);
     const missingRow = { workflow: "row:has-text('shop')", script: `Error: ${LISTED.description}` };

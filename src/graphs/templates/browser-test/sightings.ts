@@ -6,7 +6,8 @@ import {
 } from '../../../browser/browser-tool.js';
 import type { PlaywrightView, TrialQuery } from '../../../browser/capture/inspection.js';
 import { DEFAULT_TIMEOUT_MS, type WriteRecord } from '../../../browser/requests.js';
-import { MASK, Secrets } from '../../../core/secrets.js';
+import { codeOf } from '../../../core/errors.js';
+import { Secrets } from '../../../core/secrets.js';
 import type { LocatorQuery } from '../../../injected/bundles/protocol.js';
 import { parseSelector } from '../../../selectors/parse.js';
 import type { Target } from '../../../workflow/bound-step.js';
@@ -91,8 +92,13 @@ export class SightingBrowser implements BrowserTool {
     const timeoutMs = ('timeoutMs' in request && request.timeoutMs) || DEFAULT_TIMEOUT_MS;
     const look = async ({ target = PAGE, ...rest }: Question | { use: 'chosen'; target?: undefined }) => {
       const query = { ...target, ...rest } as TrialQuery;
-      const { trial } = await ask(this.browser, { action: 'try_target', target: query, timeoutMs }, signal);
-      return trial.view;
+      const answer = await ask(this.browser, { action: 'try_target', target: query, timeoutMs }, signal).catch(
+        (error) => {
+          // A page on which no locator can be worked out must not fail the step. The generator warns of the gap.
+          if (codeOf(error) !== 'browser_error') throw error;
+        },
+      );
+      return answer?.trial.view;
     };
 
     // An input may take its element away, so that is located first. What a check looks for is there only afterwards.
@@ -158,12 +164,11 @@ export class SightingBrowser implements BrowserTool {
 
   /** The server may give an object another id on each run. A version, as in `/v1/`, stays. */
   #generalise(path: string): string {
-    const varies = (part: string): boolean =>
-      /^(?!v\d+$).*\d/.test(part) || this.#extracted.has(part) || this.#secrets.mask(part).includes(MASK);
-    return path
-      .split('/')
-      .map((part) => (varies(part) ? '*' : part))
-      .join('/');
+    const varies = (part: string): boolean => /^(?!v\d+$).*\d/.test(part) || this.#extracted.has(part);
+    const parts = path.split('/');
+    const masked = this.#secrets.mask(path).split('/');
+    // A secret that has a slash in it shifts the parts after it, which then differ too.
+    return parts.map((part, at) => (varies(part) || part !== masked[at] ? '*' : part)).join('/');
   }
 }
 

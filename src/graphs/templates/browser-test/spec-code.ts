@@ -33,8 +33,8 @@ export class SpecCode {
     return `new RegExp(${this.text(pattern.source, 'escapeRegExp')}, ${quote(pattern.flags)})`;
   }
 
-  locator(locator: Locator): string {
-    return locator.reduce((code, link) => this.#chain(code, link), 'page');
+  locator(locator: Locator, start = 'page'): string {
+    return locator.reduce((code, link) => this.#chain(code, link), start);
   }
 
   /** A text argument, and the option that goes with it. */

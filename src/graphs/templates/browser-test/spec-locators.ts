@@ -1,5 +1,5 @@
 import type { PlaywrightView } from '../../../browser/capture/inspection.js';
-import { FIRST, type Locator, translate, VISIBLE } from '../../../injected/bundles/inspect/locator.js';
+import { either, FIRST, type Locator, translate, VISIBLE } from '../../../injected/bundles/inspect/locator.js';
 import type { ChoiceInput, LocatedElement } from '../../../injected/bundles/protocol.js';
 import type { Target } from '../../../workflow/bound-step.js';
 import { addressOf, isInput, type Sighting, textsOf, type Use } from './sightings.js';
@@ -57,12 +57,9 @@ export class SpecLocators {
     const rest = { inputs, view, writes };
 
     if (use === 'gone') {
-      // A locator that once found the element is known to be able to fail, unless it depends on what is open now.
-      const isLasting = earlier?.locator.every((link) => link.by !== 'nth' || link === earlier.locator.at(-1));
-      const known = isLasting ? earlier?.locator.filter(({ by }) => by !== 'nth' && by !== 'visible') : undefined;
-      const isPlain = known && !known.some((link) => link.by === 'role' && link.role.endsWith('dialog'));
-      const locator = (isPlain && known) || seen?.locator || translate(target, { texts: 'contained' });
-      return { ...rest, locator: [...locator, VISIBLE] };
+      const locator = absenceOf(target, seen?.locator, earlier?.locator);
+      if (!earlier) this.#earlier.set(address, { locator });
+      return { ...rest, locator };
     }
     if (seen) {
       if (view?.element?.byPosition) this.warn(`The Playwright test finds ${shown} only by its position among others.`);
@@ -93,4 +90,26 @@ export class SpecLocators {
     );
     return this.standIns.foundIn(wanted).every((standIn) => json.includes(standIn)) ? JSON.parse(json) : undefined;
   }
+}
+
+/** What must find nothing. An absent element cannot be looked at, so an earlier sight of it is the best guide. */
+function absenceOf(target: Target, translated: Locator | undefined, earlier: Locator = []): Locator {
+  const frame = earlier.slice(0, earlier.findLastIndex(({ by }) => by === 'frame') + 1);
+  const written = translated ?? translate(target, { texts: 'contained' });
+  if (earlier.length === 0) return [...written, VISIBLE];
+  const known = withoutPosition(earlier.slice(frame.length), target);
+  const last = target.selector.parts.at(-1);
+  if (last?.kind === 'row' || (last?.kind === 'role' && last.name)) return [...frame, ...known, VISIBLE];
+  // The locator of one match of a text may leave out the others, so it is added only if the page spells the text otherwise.
+  const isSpelledAlike = textsOf(target).every((text) => JSON.stringify(known).includes(text));
+  return [...frame, ...either(isSpelledAlike ? [written] : [written, known]), VISIBLE];
+}
+
+/** Which dialog is on top, and which match comes first, will have changed. */
+function withoutPosition(locator: Locator, { scope }: Target): Locator {
+  const [first, second] = locator;
+  const own = locator.slice(0, locator.findLastIndex(({ by }) => by !== 'nth' && by !== 'visible') + 1);
+  if (first?.by !== 'role' || !first.role.endsWith('dialog') || first.name) return own;
+  const inside = own.slice(second?.by === 'nth' ? 2 : 1);
+  return scope?.kind === 'dialog' || inside.length === 0 ? [first, ...inside] : inside;
 }

@@ -10,6 +10,7 @@ import type { Operation, Replay } from './replay.js';
 import { isInput, type Sighting, type Use, useOfCheck } from './sightings.js';
 import { quote, type SpecCode, valueNamed } from './spec-code.js';
 import type { Placed, SpecLocators } from './spec-locators.js';
+import { SpecNames } from './spec-names.js';
 
 export type Helper = 'site' | 'expectWrite' | 'loaded' | 'turnTo' | 'besideTest';
 
@@ -17,7 +18,8 @@ type Check = Pick<BoundStep<'assert'>, 'target' | 'hidden' | 'expectedText' | 'e
 
 /** Writes the body of the test. */
 export class SpecSteps {
-  readonly lines: string[] = [];
+  readonly #statements: string[] = [];
+  readonly #names = new SpecNames();
   /** The functions that the body calls. */
   readonly helpers = new Set<Helper>();
   /** A `wait_for`, which is left out if the next line waits for the same element. */
@@ -35,24 +37,31 @@ export class SpecSteps {
     for (const [at, operation] of replay.operations.entries()) this.#write(operation, replay.operations[at + 1]);
   }
 
+  get lines(): string[] {
+    return this.#names.resolve(this.#statements);
+  }
+
   #write({ step, role, owner, description }: Operation, next: Operation | undefined): void {
     if (step.action === 'finish') return;
     if (step.action === 'assert-list-page') {
-      this.#follow(this.locators.take('page')?.view, true);
+      const view = this.locators.take('page')?.view;
+      this.#follow(view, false);
+      this.#expectDialogs(view?.dialogs ?? 0);
       return;
     }
     const { plan, standIns } = this.replay;
     const words = description && standIns.templateOf(description).replace(/\{(\{[\w.-]+\})\}/g, '$1');
     const note = role === 'step' ? plan.steps[owner]?.definition.note : undefined;
     const comments = [role === 'step' && step.action !== 'assert' && !/^run-/.test(step.action) && words, note];
-    for (const text of comments) if (text) this.lines.push(`// ${collapse(String(text))}`);
+    for (const text of comments) if (text) this.#statements.push(`// ${collapse(String(text))}`);
     const bound = step as BoundStep;
     this.#perform(bound, words, next);
     if (bound.waitFor) this.#check({ target: { selector: bound.waitFor }, hidden: false });
   }
 
   #perform(step: BoundStep, description: string | undefined, next: Operation | undefined): void {
-    const { code, lines } = this;
+    const { code } = this;
+    const lines = this.#statements;
     switch (step.action) {
       case 'navigate': {
         const base = this.replay.plan.baseUrl;
@@ -132,6 +141,7 @@ export class SpecSteps {
         const [it, { kind }] = this.#find('read', step.target);
         const text = kind === 'select' ? `${it}.locator('option:checked')` : it;
         this.#awaitLoading();
+        this.#names.forget();
         lines.push(
           `${valueNamed(step.as)} = ${kind === 'field' ? `await ${it}.inputValue()` : `(await ${text}.innerText()).trim()`};`,
         );
@@ -179,7 +189,8 @@ export class SpecSteps {
   }
 
   #check({ target, hidden, expectedText: text, expectedValue: value }: Check, description?: string): void {
-    const { code, lines } = this;
+    const { code } = this;
+    const lines = this.#statements;
     const [it, { kind }] = this.#find(useOfCheck(hidden, text, value), target);
     const expect = (subject: string, matcher: string) =>
       lines.push(`await expect(${subject}${description ? `, ${quote(description)}` : ''}).${matcher};`);
@@ -208,31 +219,32 @@ export class SpecSteps {
     [this.#awaited, this.#lastTurn] = [undefined, undefined];
     const statements = calls.map((call) => `await ${call};`);
     if (writes.length === 0) {
-      this.lines.push(...statements);
+      this.#statements.push(...statements);
       return;
     }
     this.helpers.add('expectWrite');
     const wanted = writes.map(({ method, path }) => quote(`${method} ${path}`)).join(', ');
-    this.lines.push(
-      `await expectWrite(page, [${wanted}], async () => {`,
-      ...statements.map((line) => `  ${line}`),
-      '});',
-    );
+    const inner = statements.map((line) => `  ${line}\n`).join('');
+    this.#statements.push(`await expectWrite(page, [${wanted}], async () => {\n${inner}});`);
   }
 
   /** The element's locator, after the lines that bring the page to where it can be used. */
   #find(use: Use, target: Target, options = {}): [string, Placed] {
     const placed = this.locators.place(use, target, options);
-    const it = this.code.locator(placed.locator);
-    if (this.#awaited?.locator === it && use !== 'gone') this.lines.splice(this.#awaited.line, 1);
-    this.#awaited = undefined;
+    // Before any locator is named, since this may change the tab.
     this.#follow(placed.view, isInput(use));
     const isInRow = target.scope?.kind === 'row' || target.selector.parts.some(({ kind }) => kind === 'row');
-    const row = isInRow && this.replay.plan.profile.nextPage && rowOf(placed.locator);
-    const turn = row && `await turnTo(page, ${this.code.locator(row)});`;
+    const row = isInRow ? rowOf(placed.locator) : undefined;
+    const rowMark = row && this.#names.markFor(row, this.code.locator(row));
+    const rest = placed.locator.slice(row?.length ?? 0);
+    const it =
+      rowMark && rest.length === 0 ? rowMark : this.#names.markFor(placed.locator, this.code.locator(rest, rowMark));
+    if (this.#awaited?.locator === it && use !== 'gone') this.#statements.splice(this.#awaited.line, 1);
+    this.#awaited = undefined;
+    const turn = rowMark && this.replay.plan.profile.nextPage && `await turnTo(page, ${rowMark});`;
     if (turn && turn !== this.#lastTurn) {
       this.helpers.add('loaded').add('turnTo');
-      this.lines.push(turn);
+      this.#statements.push(turn);
       this.#lastTurn = turn;
     }
     return [it, placed];
@@ -240,7 +252,7 @@ export class SpecSteps {
 
   #awaitLoading(): void {
     this.helpers.add('loaded');
-    if (this.lines.at(-1) !== this.#lastTurn) this.lines.push('await loaded(page);');
+    if (this.#statements.at(-1) !== this.#lastTurn) this.#statements.push('await loaded(page);');
   }
 
   /** Follows a tab that opened or closed, and waits for a dialog to close, since Playwright knows no top layer. */
@@ -249,16 +261,21 @@ export class SpecSteps {
     this.#tabs ??= { first: view.tabs, now: view.tabs };
     if (view.tabs !== this.#tabs.now) {
       this.#tabs.now = view.tabs;
+      this.#names.forget();
       const count = view.tabs - this.#tabs.first + 1;
-      this.lines.push(
+      this.#statements.push(
         `await expect.poll(() => context.pages().length).toBe(${count});`,
         'page = context.pages().at(-1);',
       );
     }
     if (!isSettled) return;
-    if (view.dialogs < this.#dialogs || (view.dialogs > this.#dialogs && view.dialogs > 1))
-      this.lines.push(`await expect(page.getByRole('dialog')).toHaveCount(${view.dialogs});`);
+    if (view.dialogs < this.#dialogs || view.dialogs > Math.max(this.#dialogs, 1)) this.#expectDialogs(view.dialogs);
     this.#dialogs = view.dialogs;
+  }
+
+  #expectDialogs(count: number): void {
+    this.#statements.push(`await expect(page.getByRole('dialog')).toHaveCount(${count});`);
+    this.#dialogs = count;
   }
 }
 
