@@ -101,7 +101,8 @@ const CODES = {
     ambiguous assertion_failed browser_error dialog_missing disabled input_unconfirmed navigation_failed
     navigation_timeout not_checkable not_editable not_found not_reachable option_not_found origin_not_allowed
     page_busy page_error page_navigated postcondition_failed step_failed unexpected_dialog value_not_kept
-    value_refused write_refused write_unanswered`,
+    value_refused write_refused write_unanswered form_invalid nothing_written proof_too_weak precondition_failed
+    value_not_sent`,
   run: `
     aborted agent_failed agent_max_turns assertion_unchecked attempt_ended bailed clone_missing code_failed
     condition_failed content_not_kept git_failed git_not_found graph_failed invalid_middleware invalid_output

@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 await build({
   entryPoints: {
     injected: 'src/injected/main.ts',
-    'timer-watch': 'src/injected/bundles/timer-watch.ts',
+    'page-world': 'src/injected/bundles/page-world/main.ts',
     // Loaded only by the runs that need them.
     inspect: 'src/injected/bundles/inspect/main.ts',
     overlay: 'src/injected/bundles/overlay/main.ts',

@@ -6,6 +6,7 @@ import type { Selector } from '../selectors/types.js';
 import type { Target } from '../workflow/bound-step.js';
 import { type BrowserRequest, type BrowserResult, type BrowserTool, request } from './browser-tool.js';
 import { PageFailure } from './failure.js';
+import type { RunEvidence } from './proof/evidence.js';
 import type { InternalAnswers, RunSetup } from './requests.js';
 
 type Request<Action extends BrowserRequest['action']> = Extract<BrowserRequest, { action: Action }>;
@@ -30,6 +31,11 @@ export async function beginRun(tool: BrowserTool, setup: RunSetup, signal?: Abor
   return new BasicToolAdapter(tool);
 }
 
+/** All that can be said of a run whose network nobody watched. */
+export function unwatchedEvidence(hadInput: boolean): RunEvidence {
+  return { sideEffects: hadInput ? 'possible' : 'none', changed: hadInput, proof: 'none', writes: [] };
+}
+
 /** Serves one run's internal requests with a user's own tool, which has only the promised actions. */
 export class BasicToolAdapter implements BrowserTool {
   #waitFor: Selector | undefined;
@@ -52,6 +58,7 @@ export class BasicToolAdapter implements BrowserTool {
         return this.#waitFor ? send({ action: 'wait_for_selector', ...aimAt({ selector: this.#waitFor }) }) : {};
       case 'caption':
       case 'settle':
+      case 'check_change':
         return {};
       case 'pause':
         await pause(asked.durationMs, signal);
@@ -74,7 +81,7 @@ export class BasicToolAdapter implements BrowserTool {
       case 'diagnose':
         return { diagnosis: { consoleErrors: [], nearby: [] } };
       case 'end_run':
-        return { evidence: { sideEffects: this.#hadInput ? 'possible' : 'none', writes: [] } };
+        return { evidence: unwatchedEvidence(this.#hadInput) };
       default:
         return this.#send(asked, signal);
     }

@@ -4,15 +4,15 @@ import { parseSelector } from '../selectors/parse.js';
 import { parseScope } from '../selectors/scope.js';
 import type { Target } from '../workflow/bound-step.js';
 import type { AnswerTo, BrowserRequest, BrowserResult } from './browser-tool.js';
-import { checkListPage, checkLogin, checkRow, endRun, finishInputs, finishStep, pause } from './commands/checks.js';
+import { checkChange, endRun, finishInputs, finishStep, pause } from './commands/checks.js';
 import { select, selectLabel } from './commands/choosing.js';
 import { click, hover, scroll, setChecked } from './commands/clicking.js';
+import { checkListPage, checkLogin, checkRow } from './commands/conditions.js';
 import { inspect, offerNearby, tryTarget } from './commands/inspecting.js';
 import { goto } from './commands/navigation.js';
 import { diagnose, expect, getText, loginState, screenshot, waitFor } from './commands/reading.js';
 import { addItem, fill, press, upload } from './commands/typing.js';
 import type { Driver } from './page/driver.js';
-import { RunState } from './page/run-state.js';
 import { readStorage } from './page/storage.js';
 import { DEFAULT_TIMEOUT_MS } from './requests.js';
 
@@ -67,11 +67,10 @@ const COMMANDS = {
   caption: ({ caption, glideMs }, driver) => driver.overlay.beginStep(caption, glideMs),
   finish_step: (_request, driver, deadline) => finishStep(driver, deadline),
   settle: (_request, driver, deadline) => finishInputs(driver, deadline),
+  check_change: (scope, driver, deadline) => checkChange(driver, scope, deadline),
   screencast: ({ onFrame }, driver) => driver.screencast.sendTo(onFrame),
   restrict_origins: ({ origins }, driver) => driver.origins.restrict(origins),
 } satisfies { [Name in Action]?: Handler<Name> };
-
-const YES = { answer: 'yes' } as const;
 
 type Question = Exclude<Action, keyof typeof COMMANDS>;
 
@@ -82,16 +81,13 @@ const QUESTIONS: {
   get_text: async (request, driver, deadline) => ({ text: await getText(driver, aim(request, driver), deadline) }),
   screenshot: ({ path }, driver, deadline) => screenshot(driver, path, deadline),
   begin_run: (setup, driver) => {
-    driver.run = new RunState(setup);
-    driver.traffic.beginRun(setup.profile);
+    driver.beginRun(setup);
     return { watching: true };
   },
-  end_run: async (_request, driver, deadline) => ({ evidence: await endRun(driver, deadline) }),
-  check_row: async ({ row, present }, driver, deadline) => ({
-    finding: await checkRow(driver, row, present, deadline),
-  }),
-  check_list_page: (_request, driver, deadline) => checkListPage(driver, deadline).then(() => ({ finding: YES })),
-  check_login: (_request, driver, deadline) => checkLogin(driver, deadline).then(() => ({ finding: YES })),
+  end_run: async ({ hasFailed = false }, driver, deadline) => ({ evidence: await endRun(driver, hasFailed, deadline) }),
+  check_row: async (check, driver, deadline) => ({ finding: await checkRow(driver, check, deadline) }),
+  check_list_page: async (_request, driver, deadline) => ({ finding: await checkListPage(driver, deadline) }),
+  check_login: async (_request, driver, deadline) => ({ finding: await checkLogin(driver, deadline) }),
   diagnose: async ({ code }, driver, deadline) => ({
     diagnosis: diagnose(driver, await offerNearby(driver, code, deadline)),
   }),
@@ -120,6 +116,7 @@ export async function dispatch(driver: Driver, request: BrowserRequest, signal?:
     deadline.throwIfAborted();
     if (driver.fault) throw driver.fault;
   }
+  driver.requestDeadline = deadline;
   if ('secrets' in request) driver.masks.learn(request.secrets);
   const handler = HANDLERS[action] as Handler<Action>;
   const answer = await Promise.resolve(handler(request, driver, deadline)).catch((error) => {

@@ -4,6 +4,7 @@ import type { ExpectedText, Target } from '../workflow/bound-step.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
 import type { Inspection, Trial } from './capture/inspection.js';
 import type { StorageState } from './page/storage-state.js';
+import type { RunEvidence, Span } from './proof/evidence.js';
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 
@@ -31,26 +32,33 @@ export interface SecretTarget {
 
 export interface StepSetup {
   stepId: string;
+  timeoutMs: number;
+  /** Of the step's workflow. */
+  operation: string;
   waitFor?: Selector;
   /** The login form stops the step at once, not only when it times out. */
   loginStops: boolean;
-  /** Rows whose removal will have to be proved, which takes having seen them. */
+  /** The rows that conditions are about. The page reports the lists in which it shows them. */
   watchedRows: LiteralText[];
   /** Values that have become secret since the run began. */
   secrets: string[];
 }
 
-/** A request that may have changed something. `status` is null where it broke or was never answered. */
-export interface WriteRecord {
-  stepId: string;
-  method: string;
-  path: string;
-  status: number | null;
+export interface WorkflowScope {
+  operation: string;
+  span: Span;
 }
 
-export interface RunEvidence {
-  sideEffects: 'none' | 'possible';
-  writes: WriteRecord[];
+export interface RowCheck {
+  row: LiteralText;
+  present: boolean;
+  /** A precondition or a postcondition. */
+  when: 'before' | 'after';
+  span: Span;
+  /** Read the list back, whatever the page shows. */
+  verify: boolean;
+  /** After reading back, return to the page. */
+  staysOnPage: boolean;
 }
 
 export interface ScreencastFrame {
@@ -89,7 +97,7 @@ export type InternalRequest =
   /** Lets the time pass, but rejects as soon as the browser or the tab is lost. */
   | { action: 'pause'; durationMs: number }
   /** Never rejects: it works on a dead browser too. */
-  | ({ action: 'end_run' } & Timed)
+  | ({ action: 'end_run'; hasFailed?: boolean } & Timed)
   | ({ action: 'add_item'; value: string; again: boolean } & Aimed)
   | ({ action: 'select'; value: string } & Aimed)
   | ({ action: 'select_label'; value: string } & Aimed)
@@ -98,7 +106,9 @@ export type InternalRequest =
   | ({ action: 'scroll' } & Aimed)
   | ({ action: 'upload'; files: string[] } & Aimed)
   | ({ action: 'expect'; hidden: boolean; text?: ExpectedText; value?: string } & Aimed)
-  | ({ action: 'check_row'; row: LiteralText; present: boolean } & Timed)
+  | ({ action: 'check_row' } & RowCheck & Timed)
+  /** Rejects if a workflow that has ended sent nothing where it had to, or sent a field's old value. */
+  | ({ action: 'check_change' } & WorkflowScope & Timed)
   | ({ action: 'check_list_page' } & Timed)
   | ({ action: 'check_login' } & Timed)
   /** Gathers what the page can tell of a failure with this code. */
@@ -116,7 +126,7 @@ export type InternalRequest =
   | { action: 'restrict_origins'; origins?: string[] };
 
 /** What the page gave for or against a condition. A condition that is refuted rejects, with the page's facts. */
-export type Finding = { answer: 'yes' } | { answer: 'unknown'; why: string };
+export type Finding = { answer: 'yes' } | { answer: 'unknown'; why: string; failsRun?: boolean };
 
 /** What each internal request answers. One that is not listed answers with nothing but warnings. */
 export interface InternalAnswers {

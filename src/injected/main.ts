@@ -2,7 +2,8 @@ import { noteAwaited } from './act/awaited.js';
 import { followTarget } from './act/click.js';
 import { disarm, installGuard } from './act/guard.js';
 import { expect, gone, read, see } from './act/observe.js';
-import { actOn, readyKey, seeToggled, uploadField } from './act/prepare.js';
+import { actOn, factsBeforeInput, readyKey, seeToggled, uploadField } from './act/prepare.js';
+import { findStoppedSubmit, forgetPress, installSubmitWatch } from './act/submit.js';
 import { activity, nextFrame, nextTask, timersPending } from './activity/activity.js';
 import {
   checkPage,
@@ -20,7 +21,7 @@ import { Layers } from './dom/layers.js';
 import { isWithin } from './dom/tree.js';
 import { adoptFrame, matchInFrame, throughFrame } from './find/frames.js';
 import { mayBeStale, requireSettled } from './find/pick.js';
-import { findWatchedRows, listState, seeListPage } from './lists/lists.js';
+import { findLists, listState, seeListPage } from './lists/lists.js';
 import type { Found, Goal, InputResult, PageApi, Query, Wait } from './protocol.js';
 import { settings } from './settings.js';
 import {
@@ -67,10 +68,10 @@ function pastBanners(result: Found | NotYet, wait: Wait): Found | NotYet {
 }
 
 function attemptFor(query: Query, goal: Goal, wait: Wait): (layers: Layers) => Found | NotYet {
-  if (goal.kind === 'see') return (layers) => pastBanners(see(query, goal.afterStep, layers, wait), wait);
+  if (goal.kind === 'see') return (layers) => pastBanners(see(query, goal, layers, wait), wait);
   if (goal.kind === 'expect') return (layers) => pastBanners(expect(query, goal, layers, wait), wait);
   if (goal.kind === 'toggled') return () => seeToggled(goal.checked);
-  if (goal.kind === 'gone') return (layers) => gone(query, layers, wait);
+  if (goal.kind === 'gone') return (layers) => gone(query, goal, layers, wait);
   if (goal.kind === 'read') return (layers) => read(query, layers, wait);
   return actOn(query, goal, wait);
 }
@@ -87,7 +88,7 @@ async function afterInput(): Promise<InputResult> {
   if (delivery !== 'missed') releaseFields();
   await nextTask();
   refresh();
-  return { delivery, problem: findPageError() };
+  return { delivery, problem: findPageError(), stoppedSubmit: findStoppedSubmit() };
 }
 
 const api: PageApi = {
@@ -97,6 +98,7 @@ const api: PageApi = {
     if (!isNewRun) return;
     refresh();
     ignoreShownErrors();
+    forgetPress();
     releaseFields();
   },
   endWait: cancelWait,
@@ -106,6 +108,7 @@ const api: PageApi = {
   },
   noteFragment() {
     readyKey(undefined, () => true);
+    forgetPress();
     releaseFields();
   },
   parsed: (waitMs) =>
@@ -113,7 +116,7 @@ const api: PageApi = {
   async waitForElement(query, goal, wait) {
     const attempt = attemptFor(query, goal, wait);
     const outcome = await watch(wait, () => (isParsed ? attempt(checkPage()) : stillLoading));
-    return { ...outcome, seenRows: isParsed ? findWatchedRows() : [] };
+    return { ...outcome, lists: isParsed && settings.watchedRows.length > 0 ? findLists() : undefined };
   },
   followTarget,
   afterInput,
@@ -123,9 +126,10 @@ const api: PageApi = {
       if (obstacle) return obstacle;
       if (mayBeStale(document.documentElement)) requireSettled('brief', wait);
       noteAwaited(wait.awaited);
+      const facts = factsBeforeInput(wait);
       refocusFilled();
       readyKey(undefined, () => true);
-      return {};
+      return facts;
     }),
   beforeEnter: (wait) =>
     watch(wait, () => {
@@ -156,6 +160,8 @@ const api: PageApi = {
     return outcome.status === 'done';
   },
   check: fresh(() => findPageError() ?? findLostValue()),
+  stoppedSubmit: fresh(findStoppedSubmit),
+  timersPending,
   showsLogin: fresh(showsLogin),
   recentWords: fresh(recentWords),
   listState: fresh(listState),
@@ -170,4 +176,5 @@ const api: PageApi = {
 };
 
 installGuard();
+installSubmitWatch();
 Object.assign(globalThis, { catwalk: { ...api, toolkit, adoptFrame, uploadField: () => uploadField } });

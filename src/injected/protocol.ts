@@ -7,10 +7,23 @@ export interface PageSettings {
   profile: PageProfile;
   consoleOrigin?: string;
   secrets: string[];
+  limits: PageLimits;
   watchedRows: LiteralText[];
   loginStops: boolean;
   /** Counts the runs in this tab: an error that an earlier run left on the page is not this one's. */
   run: number;
+}
+
+/** The time limits that the page applies by itself. They come from Node's one table. */
+export interface PageLimits {
+  /** The timers that may be about to replace an element. */
+  replacing: TimerLimits;
+  /** The timers that may be about to bring an element, or a dropdown's options. */
+  bringing: TimerLimits;
+  /** The timers with which a page checks or resets a field that was just left. */
+  fieldReaction: TimerLimits;
+  /** How long a target may be covered before the pointer moves off the cover. */
+  coveredMs: number;
 }
 
 export interface Query {
@@ -30,12 +43,15 @@ export interface Point {
 }
 
 export type Goal =
-  | { kind: 'click' | 'hover' | 'scroll' | 'focus' | 'upload' | 'read' | 'gone' }
+  | { kind: 'click' | 'hover' | 'scroll' | 'focus' | 'upload' | 'read' }
+  /** With `list`, matches in any other list do not count. */
+  | { kind: 'gone'; list?: Omit<SeenList, 'rows'> }
   /** `again`: the step's last item went into the same field. */
-  | { kind: 'edit'; value: string; again?: boolean }
+  | { kind: 'edit'; value: string; again?: boolean; byKeys?: boolean }
   | { kind: 'toggle' | 'toggled'; checked: boolean }
   | { kind: 'open'; value: string }
-  | { kind: 'see'; afterStep?: number }
+  /** With `orSettled`, a page that has settled without it ends the wait as `isMissing`. */
+  | { kind: 'see'; afterStep?: number; orSettled?: boolean }
   | { kind: 'expect'; text?: LiteralText; value?: string };
 
 /** A step's `wait_for`. `step` is a number that no other step has. */
@@ -50,11 +66,13 @@ export interface Wait {
   explain: boolean;
   /** No request that the last action began is in flight. */
   networkQuiet: boolean;
-  /** The doubt that has been waited out. */
+  /** How far the last click or key has got with a write to the console. */
+  lastWrite?: 'none' | 'sent' | 'accepted';
+  /** How far the page has been let settle. */
   settled?: SettleLevel;
   /** The step's `wait_for`, whose present matches are noted before an input. */
   awaited?: WaitFor;
-  /** It is the runner's own housekeeping, such as dismissing a banner. */
+  /** It is the runner's own doing, such as dismissing a banner. */
   isInternal?: boolean;
   /** Banners that would not go are left alone. */
   keepsBanners?: boolean;
@@ -71,12 +89,19 @@ export interface Problem {
   stepId?: string;
 }
 
-export type Entry = 'type' | 'nudge' | 'arrow' | 'none';
+/** The fields that a click or key left invalid. `isCertain`: it was meant to submit, and they did not just lose the focus. */
+export interface StoppedSubmit {
+  found: string;
+  isCertain: boolean;
+}
+
+/** How a value goes into a field: all at once, key by key, by stepping it with the arrow keys, or with no input. */
+export type Entry = 'type' | 'keys' | 'nudge' | 'arrow' | 'none';
 
 export interface Found {
   /** Where to put the pointer. Absent where no input is needed. */
   point?: Point;
-  /** The target's border box, for the audience. */
+  /** The target's border box. */
   box?: Point & { width: number; height: number };
   /** How a field takes its value. */
   entry?: Entry;
@@ -86,22 +111,36 @@ export interface Found {
   multiple?: boolean;
   text?: string;
   warning?: string;
+  /** The field that is about to be typed in, as a message names it. Absent for a search box. */
+  field?: string;
+  /** A login form shows. */
+  isLogin?: boolean;
+  /** Of the input before this one. */
+  stoppedSubmit?: StoppedSubmit;
+  /** What was seen: new since the last input, there before the step and unchanged, or neither for sure. */
+  age?: 'new' | 'stale';
+  isMissing?: boolean;
 }
 
 export type Outcome = (
   | ({ status: 'done' } & Found)
   | { status: 'late'; problem?: Problem }
   | { status: 'stopped'; problem: Problem }
-  | { status: 'aimed'; point: Point }
+  | { status: 'aimed' | 'move-pointer'; point: Point }
   | { status: 'unsettled'; level: SettleLevel }
   | { status: 'dismiss' | 'next-page'; selector: Selector }
-) & { seenRows?: SeenRow[] };
+) & { lists?: SeenList[] };
 
-export interface SeenRow {
-  text: string;
-  /** The list's address and its column headers. */
+/** A list on the page. All but `rows` tell it from other lists. */
+export interface SeenList {
+  /** Its address, without the query. */
   place: string;
   columns: string;
+  heading: string;
+  /** The tabs that are chosen above it. */
+  tab: string;
+  /** The watched rows that it has. */
+  rows: string[];
 }
 
 /** What became of a press. `slipped`: the target moved away between the press and the release. */
@@ -110,6 +149,9 @@ export type Delivery = 'hit' | 'missed' | 'slipped';
 export interface InputResult {
   delivery: Delivery;
   problem?: Problem;
+  stoppedSubmit?: StoppedSubmit;
+  /** The field took none of a text that came all at once. */
+  wantsKeys?: boolean;
 }
 
 export interface FrameMatchReport {
@@ -126,6 +168,8 @@ export interface TimerLimits {
   otherMs: number;
   /** Instead of `otherMs` in a document that has had no input, and may still be building itself. */
   loadMs?: number;
+  /** Also every timer that descends from an input and is due within this time, such as an undo delay. */
+  dueWithinMs?: number;
 }
 
 export interface QuietLimits extends TimerLimits {
@@ -137,8 +181,16 @@ export interface QuietLimits extends TimerLimits {
 
 export interface ListState {
   place: string;
-  columns: string[];
+  tab: string;
+  headings: string[];
+  lists: SeenList[];
+  /** There is no table, and the page says that it has nothing to list. */
+  isEmptyList: boolean;
   hasRows: boolean;
+  /** A table says that it has more rows than it has drawn. */
+  isPartlyDrawn: boolean;
+  /** What each search box holds. */
+  searches: string[];
   covered: boolean;
 }
 
@@ -158,12 +210,15 @@ export interface PageApi {
   beforeKey(wait: Wait): Promise<Outcome>;
   /** Readies the field that was just typed in for its Enter. */
   beforeEnter(wait: Wait): Promise<Outcome>;
-  commitField(stepId: string, blur: boolean): Promise<InputResult>;
+  commitField(stepId: string, blur: boolean, mayRetype?: boolean): Promise<InputResult>;
   waitForOption(value: string, allowPrefix: boolean, wait: Wait): Promise<Outcome>;
   /** Whether the option shows, waiting only while the page fetches, or has timers or a spinner going. */
   awaitOption(value: string, waitMs: number, isFetching?: boolean): Promise<boolean>;
   awaitAnyOption(waitMs: number): Promise<boolean>;
-  scanOptions(value: string, waitMs: number): Promise<{ found: boolean; count: number; grew: boolean }>;
+  scanOptions(
+    value: string,
+    waitMs: number,
+  ): Promise<{ found: boolean; count: number; grew: boolean; isWhole: boolean }>;
   /** Readies the dropdown's input, else the focused one, for typing. False where there is none. */
   beginFilter(next: boolean, waitMs: number): Promise<{ ready: boolean; before: string }>;
   confirmChoice(value: string, wait: Wait): Promise<Outcome>;
@@ -173,6 +228,8 @@ export interface PageApi {
   closeDropdown(): Promise<Point | undefined>;
   quiet(limits: QuietLimits, waitMs: number): Promise<boolean>;
   check(): Problem | undefined;
+  stoppedSubmit(): StoppedSubmit | undefined;
+  timersPending(limits: TimerLimits): boolean;
   showsLogin(): boolean;
   recentWords(): string;
   listState(): ListState;

@@ -1,9 +1,4 @@
 import type { PageSettings } from './protocol.js';
 
-export const settings: PageSettings = {
-  profile: { busy: [], errors: [], dismiss: [], login: [], dialogs: [] },
-  secrets: [],
-  watchedRows: [],
-  loginStops: false,
-  run: 0,
-};
+/** Node sends these ahead of its first question to a document. */
+export const settings = { run: 0 } as PageSettings;

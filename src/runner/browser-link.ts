@@ -1,6 +1,7 @@
-import { BasicToolAdapter, beginRun } from '../browser/basic-tool.js';
+import { BasicToolAdapter, beginRun, unwatchedEvidence } from '../browser/basic-tool.js';
 import { type AnswerTo, type BrowserRequest, type BrowserTool, request } from '../browser/browser-tool.js';
-import type { RunEvidence, RunSetup } from '../browser/requests.js';
+import type { RunEvidence } from '../browser/proof/evidence.js';
+import type { RunSetup } from '../browser/requests.js';
 import { abortedError, untilAborted } from '../core/deadline.js';
 
 /** One run's use of a browser tool: every request carries the run's abort signal, and warnings are passed on. */
@@ -33,8 +34,10 @@ export class BrowserLink {
     return answer;
   }
 
-  async end(timeoutMs: number): Promise<RunEvidence> {
-    const answer = await request(this.#tool, { action: 'end_run', timeoutMs }, this.signal).catch(() => undefined);
-    return answer?.evidence ?? { sideEffects: 'possible', writes: [] };
+  async end(timeoutMs: number, hasFailed: boolean): Promise<RunEvidence> {
+    const answer = await request(this.#tool, { action: 'end_run', timeoutMs, hasFailed }, this.signal).catch(
+      () => undefined,
+    );
+    return answer?.evidence ?? unwatchedEvidence(true);
   }
 }

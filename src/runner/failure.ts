@@ -1,8 +1,9 @@
 import { PageFailure } from '../browser/failure.js';
-import type { PlannedCondition, RunPlan } from '../catalog/plan-types.js';
+import type { RunPlan } from '../catalog/plan-types.js';
 import { codeOf, messageOf } from '../core/errors.js';
 import { formatLocation } from '../core/location.js';
 import type { BrowserLink } from './browser-link.js';
+import { ConditionFailure } from './conditions.js';
 import type { ResultBuilder } from './result-builder.js';
 import type { Screenshots } from './screenshots.js';
 import type { FailureDetail } from './types.js';
@@ -14,27 +15,25 @@ interface Scene {
   results: ResultBuilder;
   browser: BrowserLink;
   screenshots: Screenshots;
-  /** The postcondition that was being checked. */
-  condition?: PlannedCondition;
 }
 
 /** Gathers what the page can still tell of a failure, and enters it in the ledger. */
-export async function recordFailure(
-  error: unknown,
-  { plan, results, browser, screenshots, condition }: Scene,
-): Promise<void> {
-  const facts = error instanceof PageFailure ? error.facts : undefined;
+export async function recordFailure(error: unknown, { plan, results, browser, screenshots }: Scene): Promise<void> {
+  const condition = error instanceof ConditionFailure ? error : undefined;
+  const cause = condition?.cause ?? error;
+  const facts = cause instanceof PageFailure ? cause.facts : undefined;
   const failedStep = results.failedStep(facts?.stepId);
-  const isCondition = condition !== undefined && facts !== undefined && facts.stepId === undefined;
-  const code = isCondition ? 'postcondition_failed' : (codeOf(error) ?? 'step_failed');
-  const location = (isCondition ? condition : (failedStep?.step ?? plan)).location;
+  const code = codeOf(error) ?? 'step_failed';
+  const { location } = condition?.condition ?? failedStep?.step ?? plan;
 
   // Neither is there to be had from a browser that is gone, or after an abort.
   const { diagnosis } = await browser.send({ action: 'diagnose', code }).catch(() => ({ diagnosis: undefined }));
   const screenshotPath = await screenshots.take(failedStep, undefined, SCREENSHOT_MS).catch(() => undefined);
 
   const step = failedStep && `step "${failedStep.step.id}" (${failedStep.step.definition.action})`;
-  const subject = isCondition ? `postcondition ${condition.name}` : (step ?? `workflow "${plan.workflow.id}"`);
+  const subject = condition
+    ? `${condition.when === 'before' ? 'pre' : 'post'}condition ${condition.condition.name}`
+    : (step ?? `workflow "${plan.workflow.id}"`);
   const nearby = diagnosis?.nearby ?? [];
   const message = [
     [formatLocation(location), `${subject} ${code === 'aborted' ? 'stopped' : 'failed'}`, messageOf(error)]

@@ -10,14 +10,16 @@ export function withDescendants(step: PlannedStep): PlannedStep[] {
 /** A plan's steps in the order that they start. */
 export class Outline {
   readonly steps: PlannedStep[];
-  readonly postconditions: PlannedCondition[];
+  /** The pre- and postconditions of the workflow and of its children. */
+  readonly conditions: PlannedCondition[];
   readonly #passedOver = new Set<PlannedStep>();
 
   constructor(plan: PlannedWorkflow, from: string | undefined) {
     this.steps = plan.steps.flatMap(withDescendants);
-    this.postconditions = [plan, ...this.steps.flatMap(({ child }) => child ?? [])].flatMap(
-      (each) => each.postconditions,
-    );
+    this.conditions = [plan, ...this.steps.flatMap(({ child }) => child ?? [])].flatMap((each) => [
+      ...each.preconditions,
+      ...each.postconditions,
+    ]);
     if (from === undefined) return;
     const start = this.steps.find(({ id }) => id === from);
     if (!start) {

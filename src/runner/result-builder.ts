@@ -1,8 +1,9 @@
-import type { RunEvidence } from '../browser/requests.js';
+import type { RunEvidence } from '../browser/proof/evidence.js';
 import type { PlannedCondition, PlannedStep, RunPlan } from '../catalog/plan-types.js';
 import { messageOf } from '../core/errors.js';
 import { silentLog } from '../core/log.js';
 import { isSecretName, Secrets } from '../core/secrets.js';
+import { maskDetail, maskResult, maskStep } from './masking.js';
 import type {
   ConditionResult,
   FailureDetail,
@@ -41,7 +42,8 @@ export class ResultBuilder {
   }
 
   infoOf({ id: stepId, definition: { action }, description, location }: PlannedStep, depth: number): StepInfo {
-    return this.#mask({ stepId, action, description, index: this.#entries.length, total: this.total, depth, location });
+    const shown = description && this.plan.secrets.mask(description);
+    return { stepId, action, description: shown, index: this.#entries.length, total: this.total, depth, location };
   }
 
   passOver(step: PlannedStep, depth: number): void {
@@ -76,7 +78,7 @@ export class ResultBuilder {
     this.#failure = { error: { code: failure.code, message }, failedAtStep: failedStep?.step.id };
     if (failedStep) this.end(failedStep, message);
     for (const parent of this.#entries.filter(({ isOpen }) => isOpen).reverse()) this.end(parent, message);
-    this.#emit({ type: 'failure', failure: this.#mask(failure) });
+    this.#emit({ type: 'failure', failure: maskDetail(failure, this.plan.secrets) });
   }
 
   store(name: string, value: string): void {
@@ -92,36 +94,48 @@ export class ResultBuilder {
   }
 
   /** A condition is unchecked until it is judged. */
-  expect(conditions: PlannedCondition[]): void {
-    for (const condition of conditions) this.#conditions.set(condition, { name: condition.name, status: 'unchecked' });
+  expect(condition: PlannedCondition, reason: string): void {
+    this.#conditions.set(condition, { name: condition.name, status: 'unchecked', reason });
   }
 
-  judge(condition: PlannedCondition, status: ConditionResult['status']): void {
-    this.#conditions.set(condition, { name: condition.name, status });
-    this.#emit({ type: 'condition', condition: { name: condition.name, status } });
+  judge(condition: PlannedCondition, outcome: Omit<ConditionResult, 'name'>): void {
+    this.#conditions.set(condition, { name: condition.name, ...outcome });
+    this.#emit({ type: 'condition', condition: { name: condition.name, ...outcome } });
   }
 
-  result({ sideEffects, writes }: RunEvidence): WorkflowRunResult {
-    const { workflow, secrets } = this.plan;
-    const outputs = Object.entries(this.extracted).map(([name, value]) => [
+  get hasFailed(): boolean {
+    return this.#failure !== undefined;
+  }
+
+  result(evidence: RunEvidence): WorkflowRunResult {
+    const { workflow, secrets, params, postconditions } = this.plan;
+    // A secret that a step extracts is the run's product. One that the run was given never comes out.
+    const outputs = Object.entries(this.extracted).map(([name, value]): [string, string] => [
       name,
       (isSecretName(name) ? this.#givenSecrets : secrets).mask(value),
     ]);
-    const result = this.#mask<WorkflowRunResult>({
+    const named = postconditions
+      .map((condition) => condition.claim && condition.subject(this.extracted)?.value)
+      .find(Boolean);
+    const object = named || params.find(({ name }) => name === 'name')?.value.toString();
+    const result: WorkflowRunResult = {
       workflowId: workflow.id,
       label: workflow.label,
+      operation: workflow.operation,
+      resource: [workflow.resource].flat().join(', '),
+      ...(object !== undefined && { object }),
       status: this.#failure ? 'fail' : 'pass',
       totalDurationMs: Math.round(performance.now() - this.#startedAt),
       steps: this.#entries.map((entry) => entry.result),
       ...(this.#failure?.failedAtStep === undefined ? {} : { failedAtStep: this.#failure.failedAtStep }),
       ...(this.#failure && { error: this.#failure.error }),
       conditions: [...this.#conditions.values()],
-      sideEffects,
-      writes,
+      ...evidence,
+      ...(this.#failure && { proof: 'none' }),
       outputs: {},
       warnings: [...this.#warnings],
-    });
-    return { ...result, outputs: Object.fromEntries(outputs) };
+    };
+    return { ...maskResult(result, secrets), outputs: Object.fromEntries(outputs) };
   }
 
   #add(step: PlannedStep, depth: number, status: StepResult['status']): Entry {
@@ -132,7 +146,7 @@ export class ResultBuilder {
   }
 
   #announceEnd({ info, result }: Entry): void {
-    const masked = this.#mask({ ...result });
+    const masked = maskStep(result, this.plan.secrets);
     this.#emit({ type: 'step-end', step: info, result: masked });
     this.#notify(() => this.options.onStepComplete?.(masked));
   }

@@ -1,7 +1,8 @@
 import type { Phase } from '../browser/failure.js';
-import type { WriteRecord } from '../browser/requests.js';
+import type { RunEvidence, WriteRecord } from '../browser/proof/evidence.js';
 import type { SourceLocation } from '../core/location.js';
 import type { Log } from '../core/log.js';
+import type { RunOptions } from '../settings/options.js';
 import type { WorkflowStep } from '../workflow/definition.js';
 
 export interface StepResult {
@@ -16,13 +17,19 @@ export interface StepResult {
 export interface ConditionResult {
   name: string;
   status: 'verified' | 'failed' | 'unchecked';
+  /** Why it is unchecked. */
+  reason?: string;
 }
 
 export type { WriteRecord };
 
-export interface WorkflowRunResult {
+export interface WorkflowRunResult extends RunEvidence {
   workflowId: string;
   label: string;
+  operation: string;
+  resource: string;
+  /** The name of the object that the run is about: its `name` parameter, or what a row condition names. */
+  object?: string;
   status: 'pass' | 'fail';
   totalDurationMs: number;
   /** Flat, in the order they started. Steps after a failure are left out. */
@@ -31,23 +38,12 @@ export interface WorkflowRunResult {
   /** The code is `aborted` after an abort. */
   error?: { code: string; message: string };
   conditions: ConditionResult[];
-  /** `none` means that running it again is safe. */
-  sideEffects: 'none' | 'possible';
-  writes: WriteRecord[];
   outputs: Record<string, string>;
   warnings: string[];
 }
 
-/** How a run is paced and watched. */
-export interface RunSettings {
-  /** Shows a pointer and captions, pauses between steps and takes a screenshot after each. */
-  observable?: boolean;
-  /** Default 1500. */
-  observableDelayMs?: number;
-  /** Default: a new folder under `.catwalk/runs/`, made when the first screenshot is taken. */
-  screenshotDir?: string;
-  /** For steps without `wait_timeout_ms`. Default 10,000. */
-  timeoutMs?: number;
+/** How a run is paced, judged and watched. `docs/library.md` describes each option. */
+export interface RunSettings extends RunOptions {
   signal?: AbortSignal;
   onStepStart?: (step: WorkflowStep, index: number) => void;
   onStepComplete?: (result: StepResult) => void;

@@ -35,8 +35,9 @@ function compile(phrase: string, toTemplate: (text: string) => Template): ScopeT
     if (/^(confirmation\s+)?dialog$/i.test(phrase)) return { source, kind: 'dialog' };
     const text = fillName(subject, lookup);
     if (rowText !== undefined) return { source, kind: 'row', text };
-    if (!/^table/i.test(ending)) return { source, kind: 'region', label: text.value };
-    return { source, kind: 'table', label: text.value, row: /row$/i.test(ending) ? 'last' : 'first' };
+    const named = { source, label: text.value, ...(text.hasParameter && { text }) };
+    if (!/^table/i.test(ending)) return { ...named, kind: 'region' };
+    return { ...named, kind: 'table', row: /row$/i.test(ending) ? 'last' : 'first' };
   };
   return { placeholders: placeholdersOf(whole), bind };
 }

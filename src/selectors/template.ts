@@ -84,5 +84,6 @@ export function fillName(template: Template, lookup: Lookup): LiteralText {
   const text = fillTemplate(template, lookup);
   const [first] = placeholdersOf(template);
   if (first && text.value.trim() === '') throw new UnfitValueError(first.name, 'is blank, so it names nothing');
-  return text;
+  if (!text.hasParameter || solePlaceholder(template)) return text;
+  return { ...text, parameters: placeholdersOf(template).flatMap((placeholder) => lookup(placeholder) ?? []) };
 }

@@ -2,6 +2,8 @@ import type { LiteralText, TextMatcher } from './types.js';
 
 const UNSEEN = /[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\p{Co}]/gu;
 const NAME_GOES_ON = /^\.?[\p{L}\p{N}_-]/u;
+const WITHIN_WORD = /^(\p{N}\p{N}|\p{L}[\p{Ll}\p{Lo}]|\p{Lu}\p{Lu})$/u;
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}]/u;
 const NAME_BEGAN = /[\p{L}\p{N}_-]\.?$/u;
 
 /** Characters as a reader sees them. Some consoles print the Cyrillic Es for a C. */
@@ -29,12 +31,43 @@ export const beginsName = (before: string): boolean => NAME_BEGAN.test(before);
 /** How well a text matches; lower is better. Each rank is followed by the same match in another letter case. */
 export const RANK = { whole: 0, otherCase: 1, inner: 2, contained: 4 } as const;
 
-function holds(text: string, wanted: string, asName: boolean): boolean {
-  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + 1)) {
-    const end = at + wanted.length;
-    const runsIn = beginsName(text.slice(Math.max(0, at - 3), at)) && continuesName(wanted);
-    const runsOn = continuesName(text.slice(end, end + 3)) && beginsName(wanted);
-    if (!asName || !(runsIn || runsOn)) return true;
+/** The same text, but never matched as a part of a longer name. Only its parameters keep their letter case. */
+export function asWords(text: LiteralText): LiteralText {
+  return text.hasParameter ? text : { ...text, hasParameter: true, parameters: [] };
+}
+
+function parametersOf({ value, hasParameter, parameters = [value] }: LiteralText): string[] {
+  return hasParameter ? parameters.map(fold) : [];
+}
+
+/** A parameter names an object, and `physics` is not `Physics`. The author's own words may be in any case. */
+function keepsCase(text: string, wanted: LiteralText): boolean {
+  return parametersOf(wanted).every((parameter) => text.includes(parameter));
+}
+
+/** Whether these two characters are of one word. Texts of neighbouring elements may touch, as in `StatusConnected`. */
+function isOneWord(pair: string): boolean {
+  return WITHIN_WORD.test(pair) && !UNSPACED_SCRIPT.test(pair);
+}
+
+/** `searched` is `text` itself or its lower case, and `value` is in the same case. */
+function holds(text: string, searched: string, value: string, wanted: LiteralText): boolean {
+  // A separator that the author wrote beside a parameter, as in `{prefix}-`, ends the name there.
+  const parameters = parametersOf(wanted).map((parameter) => parameter.toLowerCase());
+  const lower = value.toLowerCase();
+  const mustBegin =
+    wanted.hasParameter &&
+    continuesName(value) &&
+    (hasWords(value[0] ?? '') || parameters.some((each) => lower.startsWith(each)));
+  const mustEnd =
+    wanted.hasParameter &&
+    beginsName(value) &&
+    (!/[-_.]$/.test(value) || parameters.some((each) => lower.endsWith(each)));
+  for (let at = searched.indexOf(value); at >= 0; at = searched.indexOf(value, at + 1)) {
+    const end = at + value.length;
+    const runsIn = mustBegin && beginsName(searched.slice(Math.max(0, at - 3), at));
+    const runsOn = mustEnd && continuesName(searched.slice(end, end + 3));
+    if (!runsIn && !runsOn && !(at > 0 && isOneWord(text.slice(at - 1, at + 1)))) return true;
   }
   return false;
 }
@@ -48,7 +81,8 @@ export function rankWhole(shown: string, wanted: TextMatcher): number | undefine
   const value = fold(wanted.value);
   if (value === '') return undefined;
   if (text === value) return RANK.whole;
-  return !wanted.exact && text.toLowerCase() === value.toLowerCase() ? RANK.otherCase : undefined;
+  const isOtherCase = !wanted.exact && text.toLowerCase() === value.toLowerCase() && keepsCase(text, wanted);
+  return isOtherCase ? RANK.otherCase : undefined;
 }
 
 /** The rank of `shown` as a text that is or contains what is wanted. */
@@ -59,8 +93,8 @@ export function rankContained(shown: string, wanted: TextMatcher): number | unde
   if (!isLiteral(wanted)) return new RegExp(wanted.pattern, wanted.flags).test(text) ? RANK.contained : undefined;
   const value = fold(wanted.value);
   if (value === '' || wanted.exact) return undefined;
-  if (holds(text, value, wanted.hasParameter)) return RANK.contained;
-  return holds(text.toLowerCase(), value.toLowerCase(), wanted.hasParameter)
+  if (holds(text, text, value, wanted)) return RANK.contained;
+  return keepsCase(text, wanted) && holds(text, text.toLowerCase(), value.toLowerCase(), wanted)
     ? RANK.contained + RANK.otherCase
     : undefined;
 }

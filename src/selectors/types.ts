@@ -4,6 +4,8 @@ export interface LiteralText {
   value: string;
   /** A parameter went into it, so it must not match as part of a longer name. */
   hasParameter: boolean;
+  /** The values that went into it. Absent where it is one parameter's value and nothing else. */
+  parameters?: string[];
   /** Written as `text-is`: only the whole text matches, and only in this letter case. */
   exact?: true;
 }
@@ -33,10 +35,10 @@ export interface Selector {
   parts: SelectorPart[];
 }
 
-/** A step's `context`. `source` is the phrase, with its values in it. */
+/** A step's `context`. `source` is the phrase, with its values in it. A label with a parameter in it has `text` too. */
 export type Scope = { source: string } & (
-  | { kind: 'region'; label: string }
-  | { kind: 'table'; label: string; row: 'first' | 'last' }
+  | { kind: 'region'; label: string; text?: LiteralText }
+  | { kind: 'table'; label: string; text?: LiteralText; row: 'first' | 'last' }
   | { kind: 'row'; text: LiteralText }
   | { kind: 'footer' }
   | { kind: 'dialog' }
@@ -49,6 +51,7 @@ export interface PageProfile {
   dismiss: Selector[];
   login: Selector[];
   dialogs: Selector[];
+  disabled?: Selector[];
   nameColumn?: string;
   nextPage?: Selector;
 }

@@ -84,6 +84,20 @@ export const OPTIONS = {
     commands: RUNNING,
     run: { as: 'timeoutMs', toWorkers: true },
   },
+  strict: {
+    flag: '--strict',
+    help: 'fail a run that changes something unless its proof is confirmed, and refuse unknown keys',
+    type: SWITCH,
+    commands: RUNNING,
+    run: { as: 'strict', toWorkers: true },
+  },
+  verify: {
+    flag: '--verify',
+    help: 'load the list afresh to check a row postcondition',
+    type: SWITCH,
+    commands: RUNNING,
+    run: { as: 'verify', toWorkers: true },
+  },
   observable: {
     flag: '--observable',
     help: 'show a pointer and captions, pause and photograph each step',

@@ -109,7 +109,7 @@ async function checkSameSteps(recorded: WorkflowDefinition, saved: Parameterised
 function meaningOf(step: PlannedStep | undefined): string {
   const inner = [...(step?.child?.steps ?? []), ...(step?.subSteps ?? [])].map(meaningOf);
   const own = JSON.stringify(step?.preview, (key, value) => {
-    if (key === 'source' || key === 'hasParameter') return undefined;
+    if (key === 'source' || key === 'hasParameter' || key === 'parameters') return undefined;
     // One character has several spellings in a URL and in CSS.
     return key === 'url' ? unescape(value) : key === 'css' ? value.replaceAll('\\', '') : value;
   });

@@ -18,7 +18,12 @@ interface ConditionFormat {
 export const CONDITIONS: ReadonlyMap<string, ConditionFormat> = new Map(
   Object.entries<ConditionFormat>({
     user_logged_in: { claim: 'logged-in', checkedIn: ['preconditions', 'postconditions'] },
-    resource_name_in_list: { claim: 'row-present', checkedIn: ['postconditions'], subjectParam: 'name' },
+    resource_exists: { claim: 'row-present', checkedIn: ['preconditions'], subjectParam: 'name' },
+    resource_name_in_list: {
+      claim: 'row-present',
+      checkedIn: ['preconditions', 'postconditions'],
+      subjectParam: 'name',
+    },
     resource_removed_from_list: { claim: 'row-absent', checkedIn: ['postconditions'], subjectParam: 'name' },
     resource_deleted: { claim: 'row-absent', checkedIn: ['postconditions'], subjectParam: 'name' },
     resource_list_page_visible: { claim: 'list-shown', checkedIn: ['postconditions'] },

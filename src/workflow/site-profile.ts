@@ -14,6 +14,8 @@ export interface SiteProfile extends PageProfile {
   origins: string[];
   reads: RequestPattern[];
   polls?: RequestPattern[];
+  writes?: RequestPattern[];
+  apiOrigins?: string[];
 }
 
 /** Parses each text that the file has under a key. One that is refused is reported with its place, and left out. */
@@ -63,6 +65,17 @@ export const PROFILE_KEYS: { [Field in keyof Required<SiteProfile>]: ProfileKey<
     parseRequestPattern,
     'Long polls, such as "GET /api/events". They are no writes, and nothing waits for their answers.',
   ),
+  writes: list(
+    'writes',
+    parseRequestPattern,
+    'Requests that change something though they are GETs, such as "GET /api/*/delete".',
+  ),
+  apiOrigins: list(
+    'api_origins',
+    parseOrigin,
+    "Origins outside the console's own site that take its writes, such as https://api.example.net.",
+  ),
+  disabled: list('disabled', parseSelector, 'Selectors of controls that are disabled though no attribute says so.'),
   nameColumn: single('name_column', String, 'The header of the column that names a row.'),
   nextPage: single('next_page', parseSelector, "The selector of a list's next-page control."),
 };

@@ -79,7 +79,10 @@ export function usePages({ shareTab = false } = {}) {
     const files = Object.entries(children).map(([ref, child]) => [`workflows/${ref}.yaml`, stringify(child)]);
     const folder = tempFolder({
       'workflows/.keep': '',
-      'site.yaml': stringify({ schema: 'urn:catwalk:site:v1', ...profile }),
+      'site.yaml': stringify({
+        schema: 'urn:catwalk:site:v1',
+        ...(typeof profile === 'function' ? profile(site) : profile),
+      }),
       ...Object.fromEntries(files),
     });
     const declared = Object.fromEntries(

@@ -9,16 +9,21 @@ import type { ConnectOptions, LaunchOptions } from './launch-options.js';
 
 const START_TIMEOUT_MS = 60_000;
 const CONNECT_TIMEOUT_MS = 8000;
+/** These belong to no one tab, so only the browser itself announces them. */
+const SHARED_WORKERS = [{ type: 'shared_worker' }, { type: 'service_worker' }];
 
 export interface AttachedTab {
   session: Session;
   targetId: string;
+  browserContextId?: string;
 }
 
 /** Whoever drives some tabs. It is given the tabs that they open, and told when one closes. */
 export interface TabOwner {
   owns(targetId: string): boolean;
   adopt(tab: AttachedTab): void;
+  ownsWorker(worker: Protocol.Target.TargetInfo): boolean;
+  adoptWorker(session: Session): void;
   lose(sessionId: string): void;
 }
 
@@ -27,6 +32,7 @@ export class Chrome {
   readonly owners = new Set<TabOwner>();
   readonly #unclaimed = new Map<string, AttachedTab>();
   readonly #arrivals = new Changes();
+  readonly #workerIds = new Set<string>();
   #expected = 0;
 
   private constructor(
@@ -73,7 +79,7 @@ export class Chrome {
    */
   async firstTab(wantedId?: string): Promise<AttachedTab | undefined> {
     return this.#expecting(async () => {
-      const filter = [{ type: 'page' }];
+      const filter = [{ type: 'page' }, ...SHARED_WORKERS];
       await this.#inTime(
         this.connection.browser.send('Target.setAutoAttach', {
           autoAttach: true,
@@ -93,6 +99,16 @@ export class Chrome {
       const { targetId } = await this.#inTime(created);
       return this.#claim(() => targetId);
     });
+  }
+
+  /** Hands over the workers of an origin that were running before one of the owner's tabs went there. */
+  async attachWorkers(owner: TabOwner, origin: string): Promise<void> {
+    const { browser } = this.connection;
+    const listed = await browser.send('Target.getTargets', { filter: SHARED_WORKERS }).catch(() => undefined);
+    for (const worker of listed?.targetInfos ?? []) {
+      if (!worker.url.includes(origin) || !owner.ownsWorker(worker) || this.#workerIds.has(worker.targetId)) continue;
+      browser.tell('Target.attachToTarget', { targetId: worker.targetId, flatten: true });
+    }
   }
 
   async newContext(): Promise<string> {
@@ -134,8 +150,21 @@ export class Chrome {
     }
   }
 
-  #receive({ sessionId, targetInfo: { targetId, openerId } }: Protocol.Target.AttachedToTargetEvent): void {
-    const tab = { session: this.connection.session(sessionId), targetId };
+  #receiveWorker(session: Session, worker: Protocol.Target.TargetInfo): void {
+    const owner = [...this.owners].find((candidate) => candidate.ownsWorker(worker));
+    if (owner) {
+      this.#workerIds.add(worker.targetId);
+      owner.adoptWorker(session);
+    } else this.#release(session);
+  }
+
+  #receive({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+    const { type, targetId, openerId, browserContextId } = targetInfo;
+    const tab = { session: this.connection.session(sessionId), targetId, browserContextId };
+    if (type !== 'page') {
+      this.#receiveWorker(tab.session, targetInfo);
+      return;
+    }
     const owner = openerId && [...this.owners].find((candidate) => candidate.owns(openerId));
     if (owner) owner.adopt(tab);
     else this.#unclaimed.set(targetId, tab);
@@ -143,13 +172,15 @@ export class Chrome {
     this.#releaseUnclaimed();
   }
 
-  /** A person's own tabs are sent nothing but the leave to go on. */
+  /** A person's own tabs are only told to go on, and are then left alone. */
   #releaseUnclaimed(): void {
     if (this.#expected > 0) return;
-    for (const { session } of this.#unclaimed.values()) {
-      session.tell('Runtime.runIfWaitingForDebugger');
-      this.connection.browser.tell('Target.detachFromTarget', { sessionId: session.id });
-    }
+    for (const { session } of this.#unclaimed.values()) this.#release(session);
     this.#unclaimed.clear();
+  }
+
+  #release(session: Session): void {
+    session.tell('Runtime.runIfWaitingForDebugger');
+    this.connection.browser.tell('Target.detachFromTarget', { sessionId: session.id });
   }
 }

@@ -9,7 +9,7 @@ import { type Located, nameOf } from '../input/progress.js';
 import type { Driver } from '../page/driver.js';
 import type { Frame } from '../page/frame-tree.js';
 import { isNetworkQuiet, settle } from '../proof/settling.js';
-import { fill, pressIn, sendKeys } from './typing.js';
+import { fill, noteEdit, pressIn, sendKeys } from './typing.js';
 
 /** How long an empty list gets, with nothing in flight, before it is taken for one that waits for typing. */
 const EMPTY_LIST_MS = 700;
@@ -42,6 +42,7 @@ class Choice {
       const find = (): Promise<Located> =>
         this.#retry((wait) => driver.ask(this.frame, deadline, 'waitForOption', value, isSearched, wait), deadline);
       const { point } = await clickOn(driver, find, progress);
+      if (point) noteEdit(driver);
       // It was chosen already, so no click has closed the list.
       if (!point && confirm) return await this.#undo().catch(() => deadline.throwIfAborted());
     } catch (error) {
@@ -63,6 +64,18 @@ class Choice {
     this.#beforeTyping ??= before;
     await this.#enter(this.value, deadline);
     return true;
+  }
+
+  /** A list whose request is still open when the time is up has not been seen whole. */
+  #unlessLate(): true {
+    if (this.deadline.expired && this.driver.traffic.awaitedSince !== undefined) throw this.#outOfTime();
+    return true;
+  }
+
+  #outOfTime(): PageFailure {
+    const expected = `${this.expected} within ${Math.round(this.deadline.timeoutMs)} ms`;
+    const found = 'the time ran out before the whole list had been searched';
+    return new PageFailure('option_not_found', { expected, found, hint: 'give the step a longer wait_timeout_ms' });
   }
 
   async #enter(text: string, deadline: Deadline): Promise<void> {
@@ -110,18 +123,25 @@ class Choice {
     const { driver, frame, value, deadline } = this;
     while (!deadline.expired) {
       if (await this.#showsWhileLoading()) return false;
-      const { found, count, grew } = await driver.ask(frame, deadline, 'scanOptions', value, deadline.remainingMs);
-      if (found) break;
-      if (grew) continue;
-      if (this.#beforeTyping !== undefined) break;
+      const { found, count, grew, isWhole } = await driver.ask(
+        frame,
+        deadline,
+        'scanOptions',
+        value,
+        deadline.remainingMs,
+      );
+      if (found) return true;
+      if (grew || !isWhole) continue;
+      if (this.#beforeTyping !== undefined) return this.#unlessLate();
       if (
         count === 0 &&
         (await driver.ask(frame, deadline, 'awaitAnyOption', Math.min(EMPTY_LIST_MS, deadline.remainingMs / 2)))
       )
         continue;
-      if (!(await this.type(false))) break;
+      if (!(await this.type(false))) return this.#unlessLate();
     }
-    return true;
+    if (await this.#shows(0)) return false;
+    throw this.#outOfTime();
   }
 
   async #undo(): Promise<void> {
@@ -159,6 +179,7 @@ async function chooseNatively(
 ): Promise<void> {
   const expected = `${nameOf(target)} to keep "${first.text}"`;
   const pending = [first];
+  if (first.box) noteEdit(driver);
   const send = (located: Located): Promise<InputResult> => {
     if (located.entry === 'arrow') return pressIn(driver, located, 'ArrowDown', deadline);
     if (located.box) driver.beginInput('press');

@@ -6,6 +6,7 @@ import { clickOn, hoverOver } from '../input/pointer.js';
 import { nameOf } from '../input/progress.js';
 import type { Driver } from '../page/driver.js';
 import { settle } from '../proof/settling.js';
+import { noteEdit } from './typing.js';
 
 export async function click(
   driver: Driver,
@@ -37,6 +38,7 @@ export async function setChecked(driver: Driver, target: Target, checked: boolea
     progress,
   );
   if (!point) return;
+  noteEdit(driver);
   const expected = `${nameOf(target)} to turn ${checked ? 'on' : 'off'} after its click`;
   const proof = { expected, deadline: deadline.renewed() };
   await retryInFrame(

@@ -2,7 +2,8 @@ import { type Deadline, LATE } from '../../core/deadline.js';
 import { InputError, SurroundingsError } from '../../core/errors.js';
 import { loginRequired, PageFailure, shownAddress } from '../failure.js';
 import type { Driver } from '../page/driver.js';
-import { CANCELLED } from '../proof/traffic.js';
+import { CANCELLED } from '../proof/attribution.js';
+import { settle } from '../proof/settling.js';
 import { finishInputs } from './checks.js';
 
 function unreachable(url: string, cause: string): SurroundingsError {
@@ -42,9 +43,12 @@ export async function goto(driver: Driver, url: string, budget: Deadline): Promi
   const deadline = budget.renewed();
   const { tab, traffic, run } = driver;
   const before = tab.frames.main.world;
-  if (!run.setup.baseUrl) run.configure({ consoleOrigin: new URL(url).origin });
-  traffic.beginAction(undefined);
-  run.isUnchecked = true;
+  if (!run.setup.baseUrl) {
+    traffic.consoleOrigin = new URL(url).origin;
+    run.configure({ consoleOrigin: traffic.consoleOrigin });
+  }
+  traffic.beginAction({ stepId: run.stepId, kind: 'navigation' });
+  run.input.pageChanged();
   const result = await deadline.race(tab.session.send('Page.navigate', { url })).catch((error) => {
     tab.session.tell('Page.stopLoading');
     throw driver.fault ?? error;
@@ -63,5 +67,24 @@ export async function goto(driver: Driver, url: string, budget: Deadline): Promi
   if (!loaderId) await driver.askPage(deadline, 'noteFragment');
   if (!(await driver.askPage(deadline, 'parsed', deadline.remainingMs))) {
     throw unreachable(url, `its page did not finish loading within ${Math.round(deadline.timeoutMs)} ms`);
+  }
+}
+
+/**
+ * Loads a page from the server, past the cache. It goes by way of a blank page: to a fragment of the same document
+ * Chrome would load nothing, and its own reload would send a form's POST again.
+ */
+export async function reload(driver: Driver, url: string, deadline: Deadline): Promise<void> {
+  const { tab } = driver;
+  const before = tab.frames.main.world;
+  driver.traffic.beginAction({ stepId: driver.run.stepId, kind: 'navigation' });
+  await tab.answer(tab.session.send('Network.setCacheDisabled', { cacheDisabled: true }), deadline);
+  await tab.answer(tab.session.send('Page.navigate', { url: 'about:blank' }), deadline);
+  await driver.until(() => tab.frames.main.world !== before, deadline);
+  try {
+    await goto(driver, url, deadline.renewed());
+    await settle(driver, driver.limits.settle.loading, deadline.renewed());
+  } finally {
+    tab.session.tell('Network.setCacheDisabled', { cacheDisabled: false });
   }
 }

@@ -11,9 +11,11 @@ import type { Driver } from '../page/driver.js';
 import { RunState } from '../page/run-state.js';
 import { settle } from '../proof/settling.js';
 import type { Diagnosis, LoginState } from '../requests.js';
+import { namesObject, noteCheck } from './checks.js';
 
 export async function waitFor(driver: Driver, target: Target, deadline: Deadline): Promise<void> {
-  await locate(driver, target, { kind: 'see' }, { expected: `${nameOf(target)} to show`, deadline });
+  const progress = { expected: `${nameOf(target)} to show`, deadline };
+  noteCheck(driver, await locate(driver, target, { kind: 'see' }, progress), target);
 }
 
 export async function getText(driver: Driver, target: Target, deadline: Deadline): Promise<string> {
@@ -41,7 +43,11 @@ export async function expect(
   const wants = [text && `the text "${text.value}"`, value !== undefined && `the value "${value}"`].filter(Boolean);
   const state = hidden ? 'be gone' : wants.length > 0 ? `have ${wants.join(' and ')}` : 'show';
   const goal: Goal = hidden ? { kind: 'gone' } : { kind: 'expect', text, value };
-  await locate(driver, target, goal, { expected: `${nameOf(target)} to ${state}`, deadline });
+  const found = await locate(driver, target, goal, { expected: `${nameOf(target)} to ${state}`, deadline });
+  // What is gone cannot say since when, so its going is news only if it was the object itself.
+  const isObjectGone =
+    hidden && (namesObject(driver, target) || target.selector.parts.some(({ kind }) => kind === 'row'));
+  noteCheck(driver, isObjectGone ? { age: 'new' } : found, { target, text, value });
 }
 
 export async function screenshot(
@@ -74,7 +80,7 @@ export async function loginState(
   baseUrl: string,
   deadline: Deadline,
 ): Promise<LoginState> {
-  driver.run = new RunState({ profile, baseUrl, secrets: [] });
+  driver.run = new RunState(driver.limits.page, { profile, baseUrl, secrets: [] });
   try {
     const isAtRest = await settle(driver, driver.limits.settle.full, deadline);
     const loginShown = await driver.askPage(deadline.renewed(), 'showsLogin');

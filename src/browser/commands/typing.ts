@@ -5,11 +5,17 @@ import { parseKeyChord } from '../../core/keys.js';
 import type { InputResult } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { DocumentGone, PageFailure } from '../failure.js';
-import { insertText, pressKeys, typeText } from '../input/keyboard.js';
+import { insertText, pressKeys, typeKeys, typeText } from '../input/keyboard.js';
 import { locate, retryInFrame, retryOnPage } from '../input/locate.js';
 import { concludeInput, resultOfInput } from '../input/pointer.js';
 import { type Located, nameOf, type Progress } from '../input/progress.js';
 import type { Driver } from '../page/driver.js';
+import { type Edit, record } from '../proof/log.js';
+
+/** Enters in the log that the step has changed what a control holds. */
+export function noteEdit({ run, traffic: { log } }: Driver): void {
+  record<Edit>(log, log.edits, { stepId: run.stepId });
+}
 
 /** Sends keys to what `find` has focused. Keys that the guard swallowed, because the focus moved, are sent again. */
 export async function sendKeys(
@@ -32,7 +38,7 @@ export async function sendKeys(
 }
 
 /** `open` leaves the focus in the field, for the key or the option that follows. `again` is for a list's later items. */
-export function fill(
+export async function fill(
   driver: Driver,
   target: Target,
   value: string,
@@ -41,15 +47,29 @@ export function fill(
   again = false,
 ): Promise<Located> {
   const progress = { expected: `one ${nameOf(target)} to type in`, deadline };
-  const enter = async ({ frame, entry }: Located): Promise<InputResult> => {
+  const commits = leave === 'committed';
+  let byKeys = false;
+  let before: string | undefined;
+  const enter = async ({ frame, entry, text = '', field }: Located): Promise<InputResult> => {
+    const { log } = driver.traffic;
+    before ??= text;
+    const edit = { stepId: driver.run.stepId, ...(commits && { field, before, after: value }) };
+    if (field !== undefined && before !== value && !byKeys) record<Edit>(log, log.edits, edit);
+    const writes = log.writes.length;
     driver.beginInput('typing', value);
     if (entry === 'nudge') await pressKeys(driver, ['ArrowUp', 'ArrowDown'], deadline);
-    if (entry === 'type') await (leave === 'open' ? typeText : insertText)(driver, value, deadline);
-    return resultOfInput(driver, () =>
-      driver.ask(frame, deadline.renewed(), 'commitField', driver.run.stepId, leave === 'committed'),
+    if (entry === 'type' || entry === 'keys')
+      await (commits ? (entry === 'keys' ? typeKeys : insertText) : typeText)(driver, value, deadline);
+    // Text that the field refused whole has not reached the page's model, so typing it key by key repeats nothing.
+    const mayRetype = commits && entry === 'type' && log.writes.length === writes && !value.includes('\n');
+    const result = await resultOfInput(driver, () =>
+      driver.ask(frame, deadline.renewed(), 'commitField', driver.run.stepId, commits, mayRetype),
     );
+    byKeys ||= result.wantsKeys === true;
+    return result.wantsKeys ? enter(await find()) : result;
   };
-  return sendKeys(driver, () => locate(driver, target, { kind: 'edit', value, again }, progress), enter, progress);
+  const find = (): Promise<Located> => locate(driver, target, { kind: 'edit', value, again, byKeys }, progress);
+  return sendKeys(driver, find, enter, progress);
 }
 
 export async function press(
@@ -109,6 +129,7 @@ export async function upload(driver: Driver, target: Target, files: string[], de
     uniqueContextId: world.uniqueId,
   });
   const { objectId } = (await driver.tab.answer(field, deadline)).result;
+  noteEdit(driver);
   driver.beginInput('press');
   await driver.tab.answer(world.session.send('DOM.setFileInputFiles', { files, objectId }), deadline);
   await concludeInput(

@@ -53,14 +53,22 @@ export function pressKeys(driver: Tabs, chords: string[], deadline: Deadline): P
   );
 }
 
-/** An input method's key: a page that reads its fields on `keyup` hears of the text too. */
+/** An input method's key: a page that reads its fields on `keydown` or `keyup` hears of the text too. */
 const COMPOSING: Key = { key: 'Process', code: '', keyCode: 229 };
 
 /** Replaces the selection with the text, all at once. */
 export function insertText(driver: Tabs, text: string, deadline: Deadline): Promise<void> {
   if (text === '') return pressKeys(driver, ['Delete'], deadline);
   const { session } = driver.tab;
-  return deliver(driver, [session.send('Input.insertText', { text }), sendKey(session, false, COMPOSING, 0)], deadline);
+  return deliver(
+    driver,
+    [
+      sendKey(session, true, COMPOSING, 0),
+      session.send('Input.insertText', { text }),
+      sendKey(session, false, COMPOSING, 0),
+    ],
+    deadline,
+  );
 }
 
 /** As `insertText`, but the last character is a real key, which is what sets many typeaheads going. */
@@ -70,4 +78,9 @@ export async function typeText(driver: Tabs, text: string, deadline: Deadline): 
   const { session } = driver.tab;
   if (text.length > 1) await deliver(driver, [session.send('Input.insertText', { text: text.slice(0, -1) })], deadline);
   await deliver(driver, sendChord(session, { modifiers: [], key: keyForCharacter(last) }), deadline);
+}
+
+/** One real key for each character. Each is delivered before the next goes out, since it may move the focus. */
+export async function typeKeys(driver: Tabs, text: string, deadline: Deadline): Promise<void> {
+  for (const character of text) await typeText(driver, character, deadline);
 }

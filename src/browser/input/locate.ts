@@ -5,10 +5,14 @@ import { DocumentGone, ignoreNavigation, loginRequired, PageFailure, shownAddres
 import type { Driver } from '../page/driver.js';
 import { searchFrames } from '../page/frame-search.js';
 import type { Frame } from '../page/frame-tree.js';
-import { describeOutcome, isForConsole, outageOf, throwIfErrorPage } from '../proof/outage.js';
-import { isNetworkQuiet, settle } from '../proof/settling.js';
+import { lastWriteStateOf } from '../proof/evidence.js';
+import { record, type Sighting } from '../proof/log.js';
+import { outageOf, throwIfErrorPage } from '../proof/outage.js';
+import { awaitScripts, isNetworkQuiet, settle } from '../proof/settling.js';
+import { throwIfSubmitStopped, throwIfUnchecked } from '../proof/submit.js';
+import { describeOutcome } from '../proof/verdicts.js';
 import { findRefusal, throwIfRefused } from '../proof/writes.js';
-import { clickOn } from './pointer.js';
+import { clickOn, movePointer } from './pointer.js';
 import { failureOf, type Located, type Progress } from './progress.js';
 
 /** Node's side of a wait. The page does the waiting; Node steps in for what the page cannot know or do. */
@@ -30,8 +34,9 @@ async function lateFailure(
     return loginRequired(driver.tab.url, driver.run.setup.baseUrl);
   }
   throwIfErrorPage(driver);
+  if (!isInternal) await throwIfSubmitStopped(driver, deadline.renewed());
   const { failedRead } = driver.traffic;
-  const read = failedRead && isForConsole(driver, failedRead) ? failedRead : undefined;
+  const read = failedRead?.toConsole ? failedRead : undefined;
   const alert = driver.run.lastAlert && `The page's alert said "${driver.run.lastAlert}"`;
   const found = [problem.found, alert, read && `The page's request ${describeOutcome(read)}`]
     .filter(Boolean)
@@ -51,8 +56,14 @@ async function lateFailure(
 async function interruptibly<T>(driver: Driver, work: () => Promise<T>): Promise<T> {
   const { tab, run } = driver;
   const frameCount = tab.frames.all.length;
+  const lastWrite = lastWriteStateOf(driver.traffic.log);
   const stop = driver.changes.listen(() => {
-    const hasNews = run.pendingError || driver.tab !== tab || tab.frames.all.length > frameCount || findRefusal(driver);
+    const hasNews =
+      lastWriteStateOf(driver.traffic.log) !== lastWrite ||
+      run.pendingError ||
+      driver.tab !== tab ||
+      tab.frames.all.length > frameCount ||
+      findRefusal(driver);
     if (!hasNews) return;
     stop();
     for (const frame of tab.frames.all) driver.tell(frame, 'endWait');
@@ -69,6 +80,39 @@ async function clickInternally(driver: Driver, selector: Selector, deadline: Dea
   await clickOn(driver, () => locate(driver, { selector }, { kind: 'click' }, progress), progress);
 }
 
+function noteLists(
+  { run, tab, traffic: { log } }: Driver,
+  frame: Frame,
+  { lists = [], status }: Outcome,
+  progress: Progress,
+): void {
+  const byInput = status === 'done' && progress.isInput === true;
+  for (const list of lists)
+    record<Sighting>(log, log.sightings, { ...list, stepId: run.stepId, byInput, url: tab.url, frameId: frame.id });
+}
+
+/** Runs a wait that readies an input, at a moment when the page's scripts have loaded and so can hear it. */
+async function beforeInput(
+  driver: Driver,
+  ready: (progress: Progress) => Promise<Located>,
+  progress: Progress,
+): Promise<Located> {
+  const { run, traffic } = driver;
+  const { deadline, isInternal } = progress;
+  await awaitScripts(driver, deadline);
+  let located = await ready({ ...progress, isInput: true });
+  const { stoppedSubmit } = located;
+  if (traffic.scriptWaitMs > 0) {
+    // The page began to load a script while the target was looked for.
+    driver.tell(located.frame, 'cancel');
+    await awaitScripts(driver, deadline);
+    located = await ready({ ...progress, isInput: true });
+  }
+  if (stoppedSubmit?.isCertain && !isInternal) throwIfUnchecked(driver, located.frame, stoppedSubmit);
+  run.target = { frameId: located.frame.id, isLogin: located.isLogin };
+  return located;
+}
+
 /** Repeats an attempt in the page until it is done, hopeless or late. */
 async function retry(driver: Driver, attempt: Attempt, progress: Progress): Promise<Located> {
   const { deadline, isInternal } = progress;
@@ -81,6 +125,7 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
       waitMs: deadline.remainingMs,
       explain: true,
       networkQuiet: isNetworkQuiet(driver),
+      lastWrite: lastWriteStateOf(driver.traffic.log),
       settled,
       isInternal,
     };
@@ -92,7 +137,7 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
     });
     if (!result) continue;
     const { frame, outcome } = result;
-    for (const row of outcome.seenRows ?? []) driver.run.seenRows.set(row.text, { ...row, frameId: frame.id });
+    noteLists(driver, frame, outcome, progress);
     switch (outcome.status) {
       case 'done':
         if (outcome.warning) driver.run.warnings.push(outcome.warning);
@@ -103,6 +148,9 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
         throw failureOf(driver, outcome.problem, outcome.problem.code === 'page_error' ? undefined : progress);
       case 'aimed':
         await driver.overlay.approach(frame, outcome.point, progress);
+        break;
+      case 'move-pointer':
+        await movePointer(driver, outcome.point, deadline);
         break;
       case 'unsettled':
         await settle(driver, driver.limits.settle[outcome.level], deadline);
@@ -165,7 +213,8 @@ export function retryOnPage(
       outcome: await driver.ask(frame, progress.deadline, method, { ...wait, awaited: driver.run.waitFor }),
     };
   };
-  return retry(driver, attempt, progress);
+  const ready = (each: Progress): Promise<Located> => retry(driver, attempt, each);
+  return method === 'beforeKey' ? beforeInput(driver, ready, progress) : ready(progress);
 }
 
 async function attemptInFrames(
@@ -202,19 +251,15 @@ async function attemptInFrames(
 }
 
 /** Waits until the query's element, in whichever frame, is as the goal needs it. */
-export async function locate(driver: Driver, query: Query, goal: Goal, progress: Progress): Promise<Located> {
+export function locate(driver: Driver, query: Query, goal: Goal, progress: Progress): Promise<Located> {
   const { deadline, isInternal } = progress;
   const awaited = OBSERVING.has(goal.kind) || isInternal ? undefined : driver.run.waitFor;
-  const located = await retry(
-    driver,
-    async (wait) => {
-      const frame = await driver.page(deadline);
-      const asked = { ...wait, waitMs: deadline.remainingMs, awaited };
-      if (driver.tab.frames.childrenOf(frame).length > 0) return attemptInFrames(driver, query, goal, asked, deadline);
-      return { frame, outcome: await driver.ask(frame, deadline, 'waitForElement', query, goal, asked) };
-    },
-    progress,
-  );
-  if (!OBSERVING.has(goal.kind)) driver.run.inputFrameId = located.frame.id;
-  return located;
+  const attempt: Attempt = async (wait) => {
+    const frame = await driver.page(deadline);
+    const asked = { ...wait, waitMs: deadline.remainingMs, awaited };
+    if (driver.tab.frames.childrenOf(frame).length > 0) return attemptInFrames(driver, query, goal, asked, deadline);
+    return { frame, outcome: await driver.ask(frame, deadline, 'waitForElement', query, goal, asked) };
+  };
+  const ready = (each: Progress): Promise<Located> => retry(driver, attempt, each);
+  return OBSERVING.has(goal.kind) ? ready(progress) : beforeInput(driver, ready, progress);
 }

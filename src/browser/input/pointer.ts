@@ -31,7 +31,7 @@ export async function resultOfInput(
     return await ask();
   } catch (error) {
     if (!(error instanceof DocumentGone)) throw error;
-    driver.run.isUnchecked = true;
+    driver.run.input.pageChanged();
     if (tab.lastReport || !isGuarded) return { delivery: tab.lastReport ?? 'hit' };
     throw new PageFailure('input_unconfirmed', {
       found: 'the page changed just as the input went out, so it is not known what it reached',
@@ -40,7 +40,12 @@ export async function resultOfInput(
 }
 
 /** Ends an input that arrived: follows the tab that it opened, and fails on what the page raised. */
-export async function concludeInput(driver: Tabs, { problem }: InputResult, deadline: Deadline): Promise<void> {
+export async function concludeInput(
+  driver: Tabs,
+  { problem, stoppedSubmit }: InputResult,
+  deadline: Deadline,
+): Promise<void> {
+  driver.run.stoppedSubmit = stoppedSubmit;
   await driver.until(() => !driver.expectsTab, deadline.renewed());
   driver.throwIfFailed();
   if (!problem) return;
@@ -98,18 +103,16 @@ export async function clickOn(driver: Tabs, find: () => Promise<Located>, progre
   }
 }
 
+export async function movePointer({ tab }: Tabs, point: Point, deadline: Deadline): Promise<void> {
+  await tab.answer(tab.session.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point }), deadline);
+}
+
 export async function hoverOver(driver: Tabs, find: () => Promise<Located>, progress: Progress): Promise<void> {
   const { deadline } = progress;
   for (;;) {
     const { frame, point } = await find();
     const inTab = point && (await toTab(driver, frame, point, false, deadline));
-    if (inTab) {
-      await driver.tab.answer(
-        driver.tab.session.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...inTab }),
-        deadline,
-      );
-      return;
-    }
+    if (inTab) return movePointer(driver, inTab, deadline);
     if (deadline.expired) throw neverStill(progress);
   }
 }

@@ -19,7 +19,6 @@ export class Driver extends Tabs {
 
   protected override attach(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[] {
     const { headed, insecure } = this.chrome.options;
-    this.traffic.watch(session);
     if (kind === 'worker') return [];
     watchConsole(session, this);
     this.masks.attach(session);

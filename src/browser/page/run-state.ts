@@ -1,9 +1,12 @@
-import type { PageSettings, SeenRow, WaitFor } from '../../injected/protocol.js';
+import type { PageLimits, PageSettings, StoppedSubmit, WaitFor } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
-import type { RunSetup, StepSetup } from '../requests.js';
+import { completeProfile } from '../../workflow/site-profile.js';
+import { InputState } from '../proof/input-state.js';
+import type { Write } from '../proof/log.js';
+import { DEFAULT_TIMEOUT_MS, type RunSetup, type StepSetup } from '../requests.js';
 
-const NO_PROFILE = { busy: [], errors: [], dismiss: [], login: [], dialogs: [], origins: [], reads: [] };
 const MOST_CONSOLE_ERRORS = 20;
+const MUST_WRITE = /^(create|clone|delete|update)$/;
 
 /** Gives settings and steps numbers that differ from all others, in whichever run. */
 let serial = 0;
@@ -11,45 +14,55 @@ let serial = 0;
 /** What one run has told the browser, and what the browser has seen during it. */
 export class RunState {
   stepId = '';
+  /** What the running step allows an input: its time, and whether its workflow may, or must, change something. */
+  step = { timeoutMs: DEFAULT_TIMEOUT_MS, mayWrite: false, mustWrite: false };
+  /** The same, of the step that gave the last input. */
+  lastInput = { ...this.step };
   waitFor: WaitFor | undefined;
   /** How the step wants a `confirm()` answered, and whether one came. */
   dialog: { answer: 'accept' | 'dismiss'; seen: boolean } | undefined;
   lastTarget: Target | undefined;
   /** Went wrong outside any call, and fails the step at its next move. */
   pendingError: Error | undefined;
-  hadInput = false;
-  /** The frame of the last target that was acted on. Its timers count like the page's own. */
-  inputFrameId: string | undefined;
-  /** The page has not been watched to the end of what the last input began. */
-  isUnsettled = false;
-  /** The page has not been checked for errors since it last changed. */
-  isUnchecked = false;
-  /** How many writes are known to have ended well. */
-  clearedWrites = 0;
+  input = new InputState();
+  /** Where the last target that was acted on is. That frame's timers count like the page's own. */
+  target: { frameId: string; isLogin?: boolean } | undefined;
+  /** What the page said of the last click or key, straight after it. */
+  stoppedSubmit: StoppedSubmit | undefined;
+  /** The last input had sent nothing, and still had a timer running, when the waiting for it ended. */
+  hasUnfinishedWork = false;
+  /** The writes whose answer has been waited for. */
+  readonly awaitedWrites = new Set<Write>();
+  /** The writes that can fail no step any more. */
+  readonly closedWrites = new Set<Write>();
+  /** The addresses whose refusal a warning has named. */
+  readonly warnedOf = new Set<string>();
   lastAlert: string | undefined;
   warnings: string[] = [];
   readonly consoleErrors: string[] = [];
-  readonly seenRows = new Map<string, SeenRow & { frameId: string }>();
   pageSettings: PageSettings;
   settingsVersion = ++serial;
 
-  constructor(readonly setup: RunSetup = { profile: NO_PROFILE, secrets: [] }) {
-    const { origins: _origins, reads: _reads, polls: _polls, ...profile } = setup.profile;
-    const consoleOrigin = setup.baseUrl && new URL(setup.baseUrl).origin;
-    this.pageSettings = {
-      profile,
-      consoleOrigin,
-      secrets: setup.secrets,
-      watchedRows: [],
-      loginStops: false,
-      run: serial,
-    };
+  constructor(
+    limits: PageLimits,
+    readonly setup: RunSetup = { profile: completeProfile({}), secrets: [] },
+  ) {
+    const { profile, baseUrl, secrets } = setup;
+    const consoleOrigin = baseUrl && new URL(baseUrl).origin;
+    this.pageSettings = { profile, consoleOrigin, secrets, limits, watchedRows: [], loginStops: false, run: serial };
   }
 
-  beginStep({ stepId, waitFor, ...settings }: StepSetup): void {
+  beginStep({ stepId, waitFor, timeoutMs, operation, ...settings }: StepSetup): void {
     this.waitFor = waitFor && { selector: waitFor, step: ++serial };
+    this.step = { timeoutMs, mayWrite: operation !== 'read', mustWrite: MUST_WRITE.test(operation) };
     Object.assign(this, { stepId, dialog: undefined, lastTarget: undefined, lastAlert: undefined });
     this.configure(settings);
+  }
+
+  /** The tool may go on being used, and nothing of this run may fail what follows. */
+  end(writes: Write[]): void {
+    Object.assign(this, { input: new InputState(), pendingError: undefined, waitFor: undefined });
+    for (const write of writes) this.closedWrites.add(write);
   }
 
   /** Frames are sent their settings again only when those have changed. */

@@ -9,9 +9,6 @@ import { PageFailure, shownAddress } from '../failure.js';
 import { FrameTree, WORLD } from './frame-tree.js';
 
 const PING_EVERY_MS = 1000;
-/** How long a page may block its thread: in the middle of a step's time, and once that is up. */
-const FROZEN_AFTER_MS = 8000;
-const FROZEN_WHEN_LATE_MS = 4000;
 
 const scripts = new Map<string, string>();
 
@@ -23,8 +20,16 @@ export function pageScript(name: string): string {
 
 export type SessionKind = 'tab' | 'frame' | 'worker';
 
-/** Adds listeners and sends commands to a session, before its page is let go on. */
-export type AttachHook = (session: Session, kind: SessionKind, tab: Tab) => Promise<unknown>[];
+/** What a tab needs of whoever drives it. */
+export interface TabHost {
+  changes: Changes;
+  /** Adds listeners and sends commands to a session, before its page is let go on. */
+  attach(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[];
+  detach(session: Session): void;
+  /** Whether the step's own time has run out. */
+  isTimeUp(): boolean;
+  frozenMs: number;
+}
 
 /** One tab, with our script in each of its frames. */
 export class Tab {
@@ -40,12 +45,11 @@ export class Tab {
 
   constructor(
     { session, targetId }: AttachedTab,
-    private readonly changes: Changes,
-    private readonly attach: AttachHook,
+    private readonly host: TabHost,
   ) {
     this.session = session;
     this.id = targetId;
-    this.frames = new FrameTree(targetId, changes);
+    this.frames = new FrameTree(targetId, host.changes);
     session.on('Inspector.targetCrashed', () => this.fail(new SurroundingsError('page_crashed', 'the tab crashed')));
     this.ready = this.#prepare(session, 'tab');
     this.ready.catch(() => {});
@@ -58,7 +62,7 @@ export class Tab {
   fail(fault: SurroundingsError): void {
     this.fault ??= fault;
     for (const session of this.#sessions) session.end(this.fault);
-    this.changes.announce();
+    this.host.changes.announce();
   }
 
   /** Waits for the page's answer. A page that is merely slow to find something still answers a ping. */
@@ -71,16 +75,24 @@ export class Tab {
         // Chrome holds back every command while a document is being fetched.
         if (deadline.expired) throw this.stillLoading();
         silentSince = undefined;
-      } else if (silentSince === undefined) {
+        continue;
+      }
+      const isLate = deadline.expired && this.host.isTimeUp();
+      if (silentSince === undefined) {
         silentSince = performance.now();
         const heard = (): void => {
           silentSince = undefined;
         };
         this.session.send('Runtime.evaluate', { expression: '0' }).then(heard, heard);
-        if (deadline.overdueMs > FROZEN_AFTER_MS) this.#freeze();
-      } else if (performance.now() - silentSince > (deadline.expired ? FROZEN_WHEN_LATE_MS : FROZEN_AFTER_MS))
+        if (isLate && deadline.overdueMs > 2 * this.host.frozenMs) this.#freeze();
+      } else if (isLate && Math.min(performance.now() - silentSince, deadline.overdueMs) > this.host.frozenMs)
         this.#freeze();
     }
+  }
+
+  /** For a shared or a service worker, which belongs to no one tab. */
+  prepareWorker(session: Session): void {
+    this.#prepare(session, 'worker').catch(() => {});
   }
 
   stillLoading(): PageFailure {
@@ -99,15 +111,24 @@ export class Tab {
   /** The commands go out together, and Chrome runs them in order. */
   #prepare(session: Session, kind: SessionKind): Promise<unknown> {
     this.#sessions.add(session);
+    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
+      this.#prepare(session.attached(sessionId), targetInfo.type === 'iframe' ? 'frame' : 'worker').catch(() => {});
+    });
+    session.on('Target.detachedFromTarget', ({ sessionId }) => {
+      this.#sessions.delete(session.attached(sessionId));
+      this.host.detach(session.attached(sessionId));
+    });
+    const filter = [{ type: 'iframe' }, { type: 'worker' }];
     const commands = [
       ...(kind === 'worker' ? [] : this.#preparePage(session)),
-      // Only a little of each body is kept: enough for the words of a refusal.
+      // Enough of each body is kept to read the answer to a write.
       session.send('Network.enable', {
-        maxTotalBufferSize: 2_000_000,
-        maxResourceBufferSize: 100_000,
+        maxTotalBufferSize: 5_000_000,
+        maxResourceBufferSize: 1_000_000,
         maxPostDataSize: 65_536,
       }),
-      ...this.attach(session, kind, this),
+      session.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
+      ...this.host.attach(session, kind, this),
       session.send('Runtime.runIfWaitingForDebugger'),
     ];
     return Promise.all(commands);
@@ -118,11 +139,6 @@ export class Tab {
     session.on('Runtime.bindingCalled', ({ payload }) => {
       this.lastReport = payload === 'hit' ? 'hit' : 'missed';
     });
-    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
-      this.#prepare(session.attached(sessionId), targetInfo.type === 'iframe' ? 'frame' : 'worker').catch(() => {});
-    });
-    session.on('Target.detachedFromTarget', ({ sessionId }) => this.#sessions.delete(session.attached(sessionId)));
-    const filter = [{ type: 'iframe' }, { type: 'worker' }];
     return [
       session.send('Page.enable'),
       session.send('Page.getFrameTree').then(({ frameTree }) => this.frames.learn(frameTree)),
@@ -134,11 +150,10 @@ export class Tab {
         runImmediately: true,
       }),
       session.send('Page.addScriptToEvaluateOnNewDocument', {
-        source: pageScript('timer-watch'),
+        source: pageScript('page-world'),
         runImmediately: true,
       }),
       session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
-      session.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
     ];
   }
 }

@@ -1,3 +1,4 @@
+import type { Protocol } from 'devtools-protocol';
 import { Changes, type Deadline } from '../../core/deadline.js';
 import { SurroundingsError, ToolError } from '../../core/errors.js';
 import type { PageApi } from '../../injected/protocol.js';
@@ -5,10 +6,12 @@ import type { AttachedTab, Chrome, TabOwner } from '../cdp/chrome.js';
 import { ProtocolError, type Session } from '../cdp/connection.js';
 import { DocumentGone, shownAddress } from '../failure.js';
 import { LIMITS, type Limits } from '../proof/limits.js';
-import { type Cause, Traffic } from '../proof/traffic.js';
+import type { Cause } from '../proof/log.js';
+import { Traffic } from '../proof/traffic.js';
+import type { RunSetup } from '../requests.js';
 import type { Frame, World } from './frame-tree.js';
 import { RunState } from './run-state.js';
-import { type SessionKind, Tab } from './tab.js';
+import { type SessionKind, Tab, type TabHost } from './tab.js';
 
 /** A tab that the page asked for and that has not come by then was blocked, or is a window that was open already. */
 const NEW_TAB_MS = 3000;
@@ -18,9 +21,16 @@ export type Answer<Method extends keyof PageApi> = Awaited<ReturnType<PageApi[Me
 /** The tabs of one browser tool, of which the newest is the current one, and the way to ask their frames. */
 export abstract class Tabs implements TabOwner {
   readonly changes = new Changes();
-  readonly traffic = new Traffic(this.changes);
+  readonly traffic: Traffic;
   readonly tabs: Tab[] = [];
-  run = new RunState();
+  /** The sessions of the workers of every kind that are running. */
+  readonly workers = new Set<Session>();
+  run: RunState;
+  /** Of the request that is being served. A page is not frozen before this has run out. */
+  requestDeadline: Deadline | undefined;
+  /** Of the documents that the tabs have asked for, and so of the shared and service workers that are theirs. */
+  readonly #origins = new Set<string>();
+  #browserContextId: string | undefined;
   /** The page has asked for a new tab, which has not been announced yet. */
   #expectedTab: NodeJS.Timeout | undefined;
   #current: Tab | undefined;
@@ -31,6 +41,8 @@ export abstract class Tabs implements TabOwner {
     readonly contextId: string | undefined,
     readonly limits: Limits = chrome.options.limits ?? LIMITS,
   ) {
+    this.traffic = new Traffic(this.changes, limits);
+    this.run = new RunState(limits.page);
     chrome.owners.add(this);
     this.#stopListening = chrome.connection.closing.listen(() => this.changes.announce());
   }
@@ -53,13 +65,35 @@ export abstract class Tabs implements TabOwner {
   }
 
   adopt(attached: AttachedTab): void {
-    this.tabs.push(new Tab(attached, this.changes, (session, kind, tab) => this.attach(session, kind, tab)));
+    const host: TabHost = {
+      changes: this.changes,
+      attach: (session, kind, tab) => {
+        this.#watch(session, kind);
+        return this.attach(session, kind, tab);
+      },
+      detach: (session) => this.#forget(session),
+      isTimeUp: () => this.requestDeadline?.expired !== false,
+      frozenMs: this.limits.frozenMs,
+    };
+    this.#browserContextId = attached.browserContextId;
+    this.tabs.push(new Tab(attached, host));
     this.#endExpectation();
     this.#switchTab();
   }
 
+  /** In a person's Chrome, only the workers of the sites that our tabs are on are watched. */
+  ownsWorker({ browserContextId, url }: Protocol.Target.TargetInfo): boolean {
+    const isOfOurSite = this.chrome.isOurs || (URL.canParse(url) && this.#origins.has(new URL(url).origin));
+    return browserContextId === this.#browserContextId && isOfOurSite;
+  }
+
+  adoptWorker(session: Session): void {
+    this.tab.prepareWorker(session);
+  }
+
   /** A tab that closes hands back to the one that opened it. */
   lose(sessionId: string): void {
+    for (const worker of this.workers) if (worker.id === sessionId) this.#forget(worker);
     const tab = this.tabs.find(({ session }) => session.id === sessionId);
     if (!tab) return;
     this.tabs.splice(this.tabs.indexOf(tab), 1);
@@ -72,6 +106,11 @@ export abstract class Tabs implements TabOwner {
     this.chrome.owners.delete(this);
     this.#stopListening();
     for (const tab of this.tabs) tab.fail(new SurroundingsError('browser_closed', 'the browser tool was closed'));
+  }
+
+  beginRun(setup: RunSetup): void {
+    this.run = new RunState(this.limits.page, setup);
+    this.traffic.beginRun(setup.profile, this.run.pageSettings.consoleOrigin);
   }
 
   /** Fails the step from outside any call. */
@@ -87,9 +126,11 @@ export abstract class Tabs implements TabOwner {
 
   /** Called just before an input goes out. */
   beginInput(kind: Cause['kind'], text?: string): void {
-    Object.assign(this.run, { hadInput: true, isUnsettled: true });
-    this.tab.lastReport = undefined;
-    this.traffic.beginAction({ stepId: this.run.stepId, kind, text });
+    const { run, tab } = this;
+    run.input.sent();
+    [run.lastInput, run.stoppedSubmit, tab.lastReport] = [{ ...run.step }, undefined, undefined];
+    const { url } = tab.frames.get(run.target?.frameId) ?? tab;
+    this.traffic.beginAction({ stepId: run.stepId, kind, text, isLogin: run.target?.isLogin }, url);
   }
 
   /** Waits for something that the browser's events tell. False if the time ran out. */
@@ -163,6 +204,21 @@ export abstract class Tabs implements TabOwner {
   protected abstract attach(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[];
 
   protected abstract onSwitch(current: Tab): void;
+
+  #watch(session: Session, kind: SessionKind): void {
+    this.traffic.watch(session);
+    if (kind === 'worker') this.workers.add(session);
+    session.on('Network.requestWillBeSent', ({ type, request: { url } }) => {
+      const origin = type === 'Document' && url.startsWith('http') ? new URL(url).origin : undefined;
+      if (origin === undefined || this.#origins.has(origin)) return;
+      this.#origins.add(origin);
+      if (!this.chrome.isOurs) void this.chrome.attachWorkers(this, origin);
+    });
+  }
+
+  #forget(session: Session): void {
+    if (this.workers.delete(session)) this.traffic.abandonSession(session);
+  }
 
   #configuration(world: World): string {
     if (world.configured === this.run.settingsVersion) return '';

@@ -1,4 +1,4 @@
-import type { QuietLimits } from '../../injected/protocol.js';
+import type { PageLimits, QuietLimits } from '../../injected/protocol.js';
 
 /** How long to wait for the work that an input began, before one kind of decision. */
 export interface SettleLimits extends QuietLimits {
@@ -25,12 +25,48 @@ const SETTLE = {
   retry: { causedMs: 3000, otherMs: 3000, stillMs: 50, frame: true, requestMs: 3000, pageMs: 3500 },
 } satisfies Record<string, SettleLimits>;
 
-export interface Limits {
-  settle: Record<keyof typeof SETTLE, SettleLimits>;
-}
+const PAGE: PageLimits = {
+  replacing: { causedMs: 500, otherMs: 0 },
+  bringing: { causedMs: 2500, otherMs: 1000 },
+  fieldReaction: { causedMs: 600, otherMs: 0 },
+  coveredMs: 300,
+};
 
 /** Every time limit that a verdict depends on, named by its purpose. */
-export const LIMITS: Limits = { settle: SETTLE };
+export const LIMITS = {
+  settle: SETTLE as Record<keyof typeof SETTLE, SettleLimits>,
+  /** Sent to the page with its settings. */
+  page: PAGE,
+  /** The first wait after a `navigate`, unless the step or the run sets a timeout. */
+  firstWaitMs: 30_000,
+  /** How long a page may still be silent once the step's time is up, before it counts as frozen. */
+  frozenMs: 4000,
+  /** How long input waits for a script that is loading: the console's own, or another site's. */
+  ownScriptMs: 10_000,
+  foreignScriptMs: 3000,
+  /** How long the body of a write's answer may pause. */
+  replyBodyMs: 2000,
+  /** How long the body of a read's answer may pause before it counts as unread: with a stated length, or without. */
+  unreadBodyMs: 30,
+  unreadStreamMs: 150,
+  /** For the reply to a WebSocket message: one with an id, or one without, which often gets none. */
+  socketCallMs: 5000,
+  socketReplyMs: 2000,
+  /** For a worker to send a write that the page asked it for. */
+  workerWriteMs: 1500,
+  /** While an undo delay or an autosave is waited out, the log is looked at this often. */
+  delayedWriteSliceMs: 250,
+  /** A timer that is due later than this is about the session, not about an input. */
+  longestDelayMs: 60_000,
+  /** The least time that a page gets to send a refused write again. */
+  leastRetryMs: 500,
+  /** Between the first two loads of a list that does not show a change yet. It doubles each time. */
+  readBackPauseMs: 500,
+  /** For gathering the page's and the server's words for a failure. */
+  explainMs: 1500,
+};
+
+export type Limits = typeof LIMITS;
 
 /** For tests that do not depend on them: no wait for the page to settle takes longer than `atMostMs`. */
 export function shortenedLimits(atMostMs: number): Limits {

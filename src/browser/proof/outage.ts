@@ -1,21 +1,11 @@
 import { SurroundingsError } from '../../core/errors.js';
 import { shownAddress } from '../failure.js';
 import type { Tabs } from '../page/tabs.js';
-import type { Exchange } from './traffic.js';
+import type { Exchange } from './log.js';
 
 /** Tells a console that is down from a workflow that is wrong. */
 
 const UNREACHABLE_ERRORS = /CONNECTION_REFUSED|INTERNET_DISCONNECTED|NAME_NOT_RESOLVED|UNREACHABLE/;
-
-export function isForConsole({ run, tab }: Tabs, { origin }: Exchange): boolean {
-  return origin === run.pageSettings.consoleOrigin || tab.url.startsWith(`${origin}/`);
-}
-
-export function describeOutcome({ method, path, status, networkError }: Exchange): string {
-  const fate =
-    status !== null ? `was refused with ${status}` : networkError ? `broke (${networkError})` : 'was never answered';
-  return `${method} ${path} ${fate}`;
-}
 
 /** The error for a request that found nobody to answer it. */
 export function outageOf({ networkError = '' }: Exchange, found: string): SurroundingsError | undefined {

@@ -1,6 +1,7 @@
-import type { Deadline } from '../../core/deadline.js';
+import { Deadline } from '../../core/deadline.js';
 import type { QuietLimits } from '../../injected/protocol.js';
 import { ignoreNavigation } from '../failure.js';
+import type { Frame } from '../page/frame-tree.js';
 import type { Tabs } from '../page/tabs.js';
 import type { SettleLimits } from './limits.js';
 
@@ -15,8 +16,25 @@ export function isNetworkQuiet(driver: Tabs, { requestMs }: SettleLimits = drive
   return requestWaitMs(driver, requestMs) === 0 && !driver.expectsTab;
 }
 
+/** The page's main frame, then the frame that got the last input if that is another. */
+export async function framesOfLastInput(driver: Tabs, deadline: Deadline): Promise<Frame[]> {
+  const inner = driver.tab.frames.get(driver.run.target?.frameId);
+  return [await driver.page(deadline), ...(inner?.parentId ? [inner] : [])];
+}
+
+/** A page cannot hear an input before its scripts have loaded. True if there were any to wait for. */
+export async function awaitScripts(driver: Tabs, deadline: Deadline): Promise<boolean> {
+  const { traffic } = driver;
+  if (traffic.scriptWaitMs === 0 || deadline.expired) return false;
+  const startedAt = performance.now();
+  await driver.until(() => traffic.scriptWaitMs === 0, new Deadline(traffic.scriptWaitMs, deadline.signal));
+  // The step is not to blame for a slow script.
+  deadline.extend(performance.now() - startedAt);
+  return true;
+}
+
 async function awaitQuiet(driver: Tabs, limits: QuietLimits, waitMs: number, deadline: Deadline): Promise<boolean> {
-  const inner = driver.tab.frames.get(driver.run.inputFrameId);
+  const inner = driver.tab.frames.get(driver.run.target?.frameId);
   const answers = await Promise.all([
     driver.askPage(deadline, 'quiet', limits, waitMs),
     // A frame that is out of sight is not painted, so none of its frames is waited for.

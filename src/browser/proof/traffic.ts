@@ -1,226 +1,260 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Changes } from '../../core/deadline.js';
-import type { RequestPattern, SiteProfile } from '../../workflow/site-profile.js';
+import { TIMER_MARKS } from '../../injected/activity/page-events.js';
+import type { SiteProfile } from '../../workflow/site-profile.js';
 import type { Session } from '../cdp/connection.js';
+import { CANCELLED, isConsole, isRead, matchesAny } from './attribution.js';
+import type { Limits } from './limits.js';
+import { type Cause, type Exchange, newLog, record, type Write } from './log.js';
+import { Polls } from './polls.js';
+import { hasFailed, isRepeatOf } from './repeats.js';
+import { Sockets } from './sockets.js';
 
-const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 /** The requests that a page waits for before it shows something. */
 const AWAITED_TYPES = new Set(['Document', 'Script', 'XHR', 'Fetch']);
-const REPEATS_OF_A_POLL = 3;
-const POLL_FOLLOWS_WITHIN_MS = 100;
-const UNREAD_BODY_MS = 30;
-const UNREAD_STREAM_MS = 150;
-const MOST_REMEMBERED = 500;
+const STREAMS = /event-stream|ndjson|grpc/;
 
-/** The input that a request is put down to. */
-export interface Cause {
-  stepId: string;
-  kind: 'press' | 'typing';
-  /** What was typed. */
-  text?: string;
-}
-
-export interface Exchange {
+/** A request in flight, with what only Chrome's events need of it. */
+interface Flight {
   id: string;
   session: Session;
   frameId?: string;
-  type?: string;
-  method: string;
-  origin: string;
-  path: string;
-  search: string;
-  body?: string;
+  exchange: Exchange;
+  /** The action during which it began, even where that is not what caused it. */
+  during: Cause | undefined;
   startedAt: number;
-  /** Counts the inputs and navigations before it. */
-  action: number;
   isPoll: boolean;
-  status: number | null;
-  /** Why it broke. */
-  networkError?: string;
-  isOver: boolean;
-  /** Runs out when no more of the body comes. */
-  unread?: NodeJS.Timeout;
-  /** Set on the writes that an input caused. */
-  cause?: Cause;
+  /** It may change something, so the body of its answer is read. */
+  isWrite: boolean;
+  /** Settles when a body that Chrome did not send along has been fetched. */
+  bodyRead?: Promise<void>;
+  /** Runs out when no more of the answer comes. */
+  silence?: NodeJS.Timeout;
 }
 
-/** The page's requests: which are writes, what caused them, and which the page is still waiting for. */
+/** Turns the network events of every page, frame and worker into the log, and knows what is still in flight. */
 export class Traffic {
-  writes: Exchange[] = [];
-  /** A navigation or a WebSocket message followed an input. */
-  sentOther = false;
+  log = newLog();
   /** A request of the last action's that broke or was refused, so that what the page shows may be incomplete. */
   failedRead: Exchange | undefined;
+  /** Refused writes that no step caused, until they are reported as warnings. */
+  readonly backgroundRefusals: Exchange[] = [];
   /** The statuses of the documents that the last action loaded, by request. */
   readonly documentStatuses = new Map<string, number>();
-  #isListedRead = matcherOf([]);
-  #isListedPoll = matcherOf([]);
-  #cause: Cause | undefined;
-  #action = 0;
-  #lastPress = 0;
-  readonly #open = new Map<string, Exchange>();
-  readonly #counts = new Map<string, number>();
-  readonly #lastEnded = new Map<string, { at: number; wasBackground: boolean }>();
-  readonly #unprompted = new Set<string>();
+  /** When each write went out. */
+  readonly sentAt = new WeakMap<Exchange, number>();
+  consoleOrigin: string | undefined;
+  #otherOrigins = new Set<string>();
+  #profile: Pick<SiteProfile, 'reads' | 'polls' | 'writes'> = { reads: [] };
+  #action: Cause | undefined;
+  readonly #flights = new Map<string, Flight>();
+  readonly #polls = new Polls();
+  readonly #sockets: Sockets;
 
-  constructor(private readonly changes: Changes) {}
-
-  beginRun({ reads, polls = [] }: SiteProfile): void {
-    this.#isListedRead = matcherOf([...reads, ...polls]);
-    this.#isListedPoll = matcherOf(polls);
-    [this.writes, this.sentOther] = [[], false];
-    this.#cause = undefined;
+  constructor(
+    private readonly changes: Changes,
+    private readonly limits: Limits,
+  ) {
+    this.#sockets = new Sockets(limits, {
+      sent: (url, body) => {
+        const message = this.#exchangeOf('WS', url.replace(/^ws/, 'http'), { type: 'WebSocket', body });
+        return this.#enter(message) ? message : undefined;
+      },
+      changed: (message) => this.#close(message),
+    });
   }
 
-  /** What follows is put down to this input, or with none to the loading of a page. */
-  beginAction(cause: Cause | undefined): void {
-    this.#cause = cause;
-    this.#action++;
-    if (cause?.kind === 'press') this.#lastPress = this.#action;
-    this.#counts.clear();
+  beginRun(profile: SiteProfile, consoleOrigin: string | undefined): void {
+    [this.log, this.#profile, this.consoleOrigin] = [newLog(), profile, consoleOrigin];
+    this.#otherOrigins = new Set(profile.apiOrigins);
+  }
+
+  /** What follows is put down to this input or `navigate`. `url` is that of the frame that gets an input. */
+  beginAction(cause: Omit<Cause, 'order'>, url?: string): void {
+    if (url?.startsWith('http')) this.#otherOrigins.add(new URL(url).origin);
+    this.#action = record<Cause>(this.log, this.log.causes, cause);
+    this.#polls.beginAction();
     this.documentStatuses.clear();
     this.failedRead = undefined;
-    if (this.#lastEnded.size > MOST_REMEMBERED) this.#lastEnded.clear();
-    if (this.#unprompted.size > MOST_REMEMBERED) this.#unprompted.clear();
   }
 
   get cause(): Cause | undefined {
-    return this.#cause;
-  }
-
-  get writesSinceLastPress(): Exchange[] {
-    return this.writes.filter(({ action }) => action > this.#lastPress);
-  }
-
-  get lastActionWrote(): boolean {
-    return this.writes.at(-1)?.action === this.#action;
+    return this.log.causes.at(-1);
   }
 
   /** When the newest request that the last action began, and that is still in flight, started. */
   get awaitedSince(): number | undefined {
-    const isAwaited = ({ action, isPoll, type = '' }: Exchange): boolean =>
-      action === this.#action && !isPoll && AWAITED_TYPES.has(type);
-    return [...this.#open.values()].findLast(isAwaited)?.startedAt;
+    const isAwaited = ({ during, isPoll, exchange: { type = '' } }: Flight): boolean =>
+      during === this.#action && !isPoll && AWAITED_TYPES.has(type);
+    return [...this.#flights.values()].findLast(isAwaited)?.startedAt;
+  }
+
+  /** How much longer input should wait for the scripts that are loading, whichever action asked for them. */
+  get scriptWaitMs(): number {
+    const { ownScriptMs, foreignScriptMs } = this.limits;
+    const scripts = [...this.#flights.values()].filter(({ exchange, isPoll }) => exchange.type === 'Script' && !isPoll);
+    const ends = scripts.map(({ startedAt, exchange }) => startedAt + (exchange.toConsole ? ownScriptMs : foreignScriptMs));
+    return Math.max(0, Math.max(...ends) - performance.now());
   }
 
   watch(session: Session): void {
     session.on('Network.requestWillBeSent', (event) => this.#begin(event, session));
     session.on('Network.responseReceived', ({ requestId, response }) => this.#answer(requestId, response));
-    session.on('Network.dataReceived', ({ requestId }) => this.#open.get(requestId)?.unread?.refresh());
+    session.on('Network.dataReceived', ({ requestId }) => this.#flights.get(requestId)?.silence?.refresh());
     session.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
     session.on('Network.loadingFailed', ({ requestId, errorText }) => this.#end(requestId, errorText));
-    session.on('Network.webSocketFrameSent', () => {
-      this.sentOther ||= this.#cause !== undefined;
-    });
+    session.on('Network.webTransportCreated', () => this.noteOtherEffect());
+    session.on('Page.downloadWillBegin', () => this.noteOtherEffect());
+    this.#sockets.watch(session);
     session.on('Page.frameNavigated', ({ frame }) =>
-      this.#abandon((open) => open.frameId === frame.id && open.type !== 'Document'),
+      this.#abandon(({ frameId, exchange }) => frameId === frame.id && exchange.type !== 'Document'),
     );
     session.on(
       'Page.frameDetached',
-      ({ frameId, reason }) => reason === 'remove' && this.#abandon((open) => open.frameId === frameId),
+      ({ frameId, reason }) => reason === 'remove' && this.#abandon((flight) => flight.frameId === frameId),
     );
   }
 
-  /** A tab that has closed reports nothing more. */
+  /** Something followed an input that may have had an effect which the log cannot show. */
+  noteOtherEffect(): void {
+    const { cause } = this;
+    this.log.hasOtherEffects ||= cause !== undefined && cause.kind !== 'navigation' && !cause.isLogin;
+  }
+
+  /** A tab or a worker that has ended reports nothing more. */
   abandonSession(session: Session): void {
-    this.#abandon((open) => open.session === session);
+    this.#abandon((flight) => flight.session === session);
   }
 
-  #abandon(isLeft: (open: Exchange) => boolean): void {
-    for (const open of [...this.#open.values()].filter(isLeft))
-      this.#end(open.id, 'the page went away before the answer came');
+  #abandon(isLeft: (flight: Flight) => boolean): void {
+    for (const { id } of [...this.#flights.values()].filter(isLeft)) this.#end(id, 'the page went away before the answer came');
   }
 
-  #begin(
-    { requestId, request, type, frameId, redirectResponse }: Protocol.Network.RequestWillBeSentEvent,
-    session: Session,
-  ): void {
-    if (redirectResponse) {
-      // A 307 or 308 sends the same write on, and its answer is the one that counts.
-      if (this.#open.get(requestId)?.method === request.method) return;
-      this.#answer(requestId, redirectResponse);
-      this.#end(requestId);
+  #exchangeOf(method: string, url: string, facts: Pick<Exchange, 'type' | 'body' | 'timer'>): Exchange {
+    const { origin, pathname: path, search } = new URL(url);
+    const toConsole = isConsole(origin, this.consoleOrigin, this.#otherOrigins);
+    return { ...facts, method, origin, path, search, toConsole, status: null, isOver: false };
+  }
+
+  /** Enters it in the log if it is a write that an action caused. */
+  #enter(exchange: Exchange): boolean {
+    if (isRead(exchange, this.#profile)) return false;
+    const { cause } = this;
+    const isListed = matchesAny(this.#profile.writes ?? [], exchange);
+    if (!cause || (cause.kind === 'navigation' && !isListed)) this.#polls.noteUnprompted(exchange);
+    else if (isListed || !this.#polls.isHeartbeat(exchange)) {
+      this.log.writes.push(Object.assign(exchange, { cause }));
+      this.sentAt.set(exchange, performance.now());
+      this.changes.announce();
+      return true;
     }
+    return false;
+  }
+
+  #strike(exchange: Exchange): void {
+    this.log.writes = this.log.writes.filter((write) => write !== exchange);
+    exchange.cause = undefined;
+  }
+
+  #begin(event: Protocol.Network.RequestWillBeSentEvent, session: Session): void {
+    const { requestId: id, request, type, frameId, redirectResponse, initiator } = event;
     if (!request.url.startsWith('http')) return;
-    const { origin, pathname: path, search } = new URL(request.url);
-    const { method, postData: body } = request;
-    const facts = { id: requestId, session, frameId, type, method, origin, path, search, body, action: this.#action };
-    const exchange: Exchange = {
-      ...facts,
-      startedAt: performance.now(),
-      isPoll: this.#isListedPoll(facts) || this.#isPoll(facts),
-      status: null,
-      isOver: false,
-    };
-    this.#open.set(requestId, exchange);
-    if (type === 'Document') this.sentOther ||= this.#cause !== undefined;
-    if (SAFE_METHODS.has(method) || this.#isListedRead(facts)) return;
-    // The very same request that the page also sends unasked, such as a heartbeat, is not the input's doing.
-    const signature = `${keyOf(facts)}${search} ${body}`;
-    if (!this.#cause) this.#unprompted.add(signature);
-    else if (!this.#unprompted.has(signature) || (request.hasPostData && body === undefined)) {
-      exchange.cause = this.#cause;
-      this.writes.push(exchange);
-    }
+    const functions = initiator.stack?.callFrames.map(({ functionName }) => functionName) ?? [];
+    const timer = (['background', 'earlier-input'] as const).find((kind) => functions.includes(TIMER_MARKS[kind]));
+    const body = request.postData ?? (request.hasPostData ? undefined : '');
+    const exchange = this.#exchangeOf(request.method, request.url, { type, body, timer });
+    const earlier = this.#flights.get(id);
+    if (redirectResponse && earlier?.isWrite) return this.#redirect(earlier.exchange, redirectResponse.status, exchange);
+    const startedAt = performance.now();
+    const isPoll = this.#polls.noteStart(exchange, startedAt).isPoll || matchesAny(this.#profile.polls ?? [], exchange);
+    const isWrite = this.#enter(exchange);
+    const flight: Flight = { id, session, frameId, exchange, during: this.#action, startedAt, isPoll, isWrite };
+    this.#flights.set(id, flight);
+    if (type === 'Document' && !isWrite) this.noteOtherEffect();
+    if (isWrite && body === undefined) flight.bodyRead = this.#readBody(flight);
+  }
+
+  /** A 307 or 308 sends the same write on. Any other redirect is its answer, and is followed to see where it ends. */
+  #redirect(write: Exchange, status: number, { method, origin, path, toConsole }: Exchange): void {
+    if (method === 'GET') write.status ??= status;
+    write.redirect = { origin, path, toConsole, status: null };
     this.changes.announce();
   }
 
-  /** A poll repeats itself, or follows hard on one of its kind that was there before the action. */
-  #isPoll(request: Address): boolean {
-    const key = keyOf(request);
-    const count = (this.#counts.get(key) ?? 0) + 1;
-    this.#counts.set(key, count);
-    const last = this.#lastEnded.get(key);
-    return (
-      count > REPEATS_OF_A_POLL ||
-      (last?.wasBackground === true && performance.now() - last.at < POLL_FOLLOWS_WITHIN_MS)
-    );
+  /** Chrome leaves large bodies, and those with a file in them, out of its event. */
+  async #readBody({ id, session, exchange }: Flight): Promise<void> {
+    const asked = await session.send('Network.getRequestPostData', { requestId: id }).catch(() => undefined);
+    exchange.body = asked?.postData;
+    if (isRead(exchange, this.#profile)) this.#strike(exchange);
   }
 
-  #answer(requestId: string, { status, mimeType, headers }: Protocol.Network.Response): void {
-    const exchange = this.#open.get(requestId);
-    if (!exchange) return;
-    exchange.status = status;
-    exchange.isPoll ||= mimeType === 'text/event-stream';
-    if (exchange.type === 'Fetch') this.#endIfUnread(exchange, headers);
+  #answer(requestId: string, response: Protocol.Network.Response): void {
+    const flight = this.#flights.get(requestId);
+    if (!flight) return;
+    const { exchange } = flight;
+    const { status, mimeType, fromServiceWorker, serviceWorkerResponseSource } = response;
+    exchange.status ??= status;
+    if (exchange.redirect) exchange.redirect.status = status;
     if (exchange.type === 'Document') this.documentStatuses.set(requestId, status);
+    if (fromServiceWorker && flight.isWrite) this.#noteRelay(exchange, serviceWorkerResponseSource === 'network');
+    flight.isPoll ||= mimeType === 'text/event-stream';
+    const silenceMs = flight.isWrite ? (STREAMS.test(mimeType) ? 0 : this.limits.replyBodyMs) : this.#unreadMs(exchange, response);
+    const cut = (): void => {
+      exchange.isReplyCut = /json/.test(mimeType) && !STREAMS.test(mimeType);
+      this.#end(requestId, CANCELLED);
+    };
+    if (silenceMs !== undefined) flight.silence = setTimeout(cut, silenceMs).unref();
     this.changes.announce();
+  }
+
+  /** A write that a service worker only passed on is in the log twice, and the worker's own entry is kept. */
+  #noteRelay(write: Exchange, isFromNetwork: boolean): void {
+    write.isFromServiceWorker = !isFromNetwork;
+    const twin = this.log.writes.slice(this.log.writes.indexOf(write as Write) + 1).some((later) => isRepeatOf(write, later));
+    if (isFromNetwork && twin) this.#strike(write);
   }
 
   /** Chrome reports no end for a `no-store` answer whose body the page does not read. */
-  #endIfUnread(exchange: Exchange, headers: Protocol.Network.Headers): void {
+  #unreadMs({ type }: Exchange, { headers }: Protocol.Network.Response): number | undefined {
     const header = (wanted: string): string | undefined =>
       Object.entries(headers).find(([name]) => name.toLowerCase() === wanted)?.[1];
-    if (!header('cache-control')?.includes('no-store')) return;
-    const graceMs = header('content-length') === undefined ? UNREAD_STREAM_MS : UNREAD_BODY_MS;
-    exchange.unread = setTimeout(() => this.#end(exchange.id), graceMs).unref();
+    if (type !== 'Fetch' || !header('cache-control')?.includes('no-store')) return undefined;
+    return header('content-length') === undefined ? this.limits.unreadStreamMs : this.limits.unreadBodyMs;
   }
 
   #end(requestId: string, networkError?: string): void {
-    const exchange = this.#open.get(requestId);
-    if (!exchange) return;
-    this.#open.delete(requestId);
-    exchange.isOver = true;
+    const flight = this.#flights.get(requestId);
+    if (!flight) return;
+    this.#flights.delete(requestId);
+    clearTimeout(flight.silence);
+    const { exchange, isWrite } = flight;
     if (exchange.status === null) exchange.networkError = networkError;
-    const wasBackground = exchange.isPoll || exchange.action !== this.#action;
-    this.#lastEnded.set(keyOf(exchange), { at: performance.now(), wasBackground });
-    const hasFailed =
-      exchange.status === null ? networkError !== CANCELLED : exchange.status >= 400 && exchange.status !== 404;
-    if (hasFailed && !wasBackground && !exchange.cause && AWAITED_TYPES.has(exchange.type ?? ''))
-      this.failedRead ??= exchange;
+    const wasBackground = flight.isPoll || flight.during !== this.#action;
+    this.#polls.noteEnd(exchange, wasBackground, performance.now());
+    if (isWrite) {
+      void this.#readReply(flight, networkError === undefined).then(() => this.#close(exchange));
+      this.changes.announce();
+      return;
+    }
+    const { status, type = '' } = exchange;
+    const isBad = status === null ? networkError !== CANCELLED : status >= 400 && status !== 404;
+    if (isBad && !wasBackground && AWAITED_TYPES.has(type)) this.failedRead ??= exchange;
+    if (status !== null && hasFailed(exchange) && exchange.toConsole && !isRead(exchange, this.#profile))
+      this.backgroundRefusals.push(exchange);
+    this.#close(exchange);
+  }
+
+  /** A page that has left takes its answers along, and then the status has to do. */
+  async #readReply({ id, session, exchange, bodyRead }: Flight, isLoaded: boolean): Promise<void> {
+    await bodyRead;
+    if (!isLoaded || !exchange.toConsole) return;
+    const reply = await session.send('Network.getResponseBody', { requestId: id }).catch(() => undefined);
+    if (reply) exchange.reply = Buffer.from(reply.body, reply.base64Encoded ? 'base64' : 'utf8').toString();
+  }
+
+  #close(exchange: Exchange): void {
+    exchange.isOver = true;
+    exchange.endOrder ??= ++this.log.clock;
     this.changes.announce();
   }
-}
-
-export const CANCELLED = 'net::ERR_ABORTED';
-
-type Address = Pick<Exchange, 'method' | 'origin' | 'path'>;
-
-function matcherOf(patterns: RequestPattern[]): (request: Address) => boolean {
-  const compiled = patterns.map(({ method, path }) => ({ method, path: new RegExp(path) }));
-  return ({ method, path }) => compiled.some((each) => (each.method ?? method) === method && each.path.test(path));
-}
-
-export function keyOf({ method, origin, path }: Address): string {
-  return `${method} ${origin}${path}`;
 }

@@ -1,144 +1,110 @@
-import { Deadline, LATE } from '../../core/deadline.js';
+// A step has not passed until the console has answered the writes that it caused. This is the waiting; the rules are
+// in attribution.ts, repeats.ts and verdicts.ts.
+
+import { Deadline } from '../../core/deadline.js';
 import { loginRequired, PageFailure } from '../failure.js';
 import type { Tabs } from '../page/tabs.js';
-import { describeOutcome, isForConsole, outageOf } from './outage.js';
+import { failsStep, stepOf } from './attribution.js';
+import type { Write } from './log.js';
+import { outageOf } from './outage.js';
+import { addressOf, isLost } from './repeats.js';
 import { settle } from './settling.js';
-import { CANCELLED, type Exchange, keyOf } from './traffic.js';
+import { describeOutcome, endsAtLogin, reasonOf, verdictOf } from './verdicts.js';
 
-/** A step has not passed until the console has accepted the writes that it caused. */
-
-const WORDS_TIMEOUT_MS = 1500;
-const BODY_FOLLOWS_MS = 500;
 const UNANSWERED_HINT =
   'look in the console before you run it again, since it may have been applied. If it is only a query or a long poll, list it under reads in site.yaml';
 
-const isInFlight = ({ status, isOver }: Exchange): boolean => status === null && !isOver;
-
-function hasGoneWrong({ status, isOver, networkError, type, cause }: Exchange): boolean {
-  if (status !== null) return status >= 400;
-  // Nobody hears the answer to a beacon, and a search as you type withdraws its own queries.
-  return isOver && type !== 'Ping' && !(cause?.kind === 'typing' && networkError === CANCELLED);
+/** The writes whose outcome has been neither accepted nor reported. */
+function openWrites({ traffic, run }: Tabs): Write[] {
+  return traffic.log.writes.filter((write) => !run.closedWrites.has(write));
 }
 
-/** A POST of what a step typed, with no click or key: a search, a check of the name, or a field that saves itself. */
-function isOfTyping({ method, search, body = '', cause }: Exchange): boolean {
-  const text = cause?.text;
-  if (method !== 'POST' || !text) return false;
-  const sent = `${search}&${body}`;
-  const fields = [...new URLSearchParams(sent).values()];
-  return sent.includes(JSON.stringify(text).slice(1, -1)) || fields.some((field) => field.includes(text));
+export function findRefusal(driver: Tabs, isFinal = false): Write | undefined {
+  return openWrites(driver).find((write) => failsStep(write, driver.traffic.log, isFinal));
 }
 
-/** The fields, of JSON or of a form, that a page renews when it tries a write again. */
-const RENEWED =
-  /(csrf|xsrf|authenticity|nonce|attempt|retry|timestamp|version|request_?id|\b_?token)\w*("\s*:\s*("[^"]*"|\d+)|=[^&\s]*)/gi;
-/** With no body, it is the query that names the object. */
-const contentOf = ({ search, body }: Exchange): string => (body || search).replace(RENEWED, '');
-
-function isRepeatOf(write: Exchange, later: Exchange): boolean {
-  return keyOf(later) === keyOf(write) && contentOf(later) === contentOf(write);
-}
-
-/** Whether it went wrong, and the page has not sent the same one again. */
-function isLost(write: Exchange, at: number, writes: Exchange[]): boolean {
-  return hasGoneWrong(write) && !writes.slice(at + 1).some((later) => isRepeatOf(write, later));
-}
-
-function uncleared({ traffic, run }: Tabs): Exchange[] {
-  return traffic.writes.slice(run.clearedWrites);
-}
-
-export function findRefusal(driver: Tabs): Exchange | undefined {
-  return uncleared(driver)
-    .filter(isLost)
-    .find((write) => isForConsole(driver, write) && !isOfTyping(write));
-}
-
-/** What was typed and refused is a warning while a click or a key may yet save it. With none to follow, it is lost. */
-export async function throwIfTypingUnsaved(driver: Tabs, deadline: Deadline): Promise<void> {
-  const writes = driver.traffic.writesSinceLastPress.filter(
-    (write) => isOfTyping(write) && isForConsole(driver, write),
-  );
-  const lost = writes.find(isLost);
-  if (lost) throw await conclude(driver, lost, deadline);
-}
-
-async function wordsOfAnswer({ session, id }: Exchange, deadline: Deadline): Promise<string | undefined> {
-  const answer = await deadline.race(session.send('Network.getResponseBody', { requestId: id }));
-  const { message, error } = answer === LATE ? { message: undefined, error: undefined } : JSON.parse(answer.body);
-  return [message, error, error?.message].find((words) => typeof words === 'string' && words.length < 1000);
-}
-
-async function explain(driver: Tabs, write: Exchange, signal: AbortSignal | undefined): Promise<Error> {
-  const { status, cause } = write;
-  const deadline = new Deadline(WORDS_TIMEOUT_MS, signal);
+async function explain(driver: Tabs, write: Write, { signal }: Deadline): Promise<Error> {
+  const { run, traffic, limits } = driver;
+  for (const each of traffic.log.writes) run.closedWrites.add(each);
+  const deadline = new Deadline(limits.explainMs, signal);
   const quietly = <T>(work: Promise<T>): Promise<T | undefined> => work.catch(() => undefined);
-  if (await quietly(driver.askPage(deadline, 'showsLogin')))
-    return loginRequired(driver.tab.url, driver.run.setup.baseUrl);
-  const alarm = await quietly(driver.askPage(deadline, 'check'));
-  const shown = driver.run.lastAlert ?? (await quietly(driver.askPage(deadline, 'recentWords')));
-  const onPage = alarm?.code === 'page_error' ? alarm.found : shown && `the page says "${shown}"`;
-  const answered = status === null ? undefined : await quietly(wordsOfAnswer(write, deadline));
-  const words = [onPage, answered && !onPage?.includes(answered) && `the answer says "${answered}"`];
+  const isLoggedOut = endsAtLogin(write) || (await quietly(driver.askPage(deadline, 'showsLogin')));
+  if (isLoggedOut) return loginRequired(driver.tab.url, run.setup.baseUrl);
+  const problem = await quietly(driver.askPage(deadline, 'check'));
+  const shown = run.lastAlert ?? (await quietly(driver.askPage(deadline, 'recentWords')));
+  const onPage = problem?.code === 'page_error' ? problem.found : shown && `the page says "${shown}"`;
+  const isRefused = verdictOf(write) === 'refused';
+  if (isRefused) await quietly(driver.until(() => write.isOver, deadline));
+  const reason = reasonOf(write);
+  const words = [onPage, reason && !onPage?.includes(reason) && `the answer says "${reason}"`];
   const found = [describeOutcome(write), ...words].filter(Boolean).join('; ');
-  const outage = outageOf(write, found);
-  if (outage) return outage;
-  return new PageFailure(status === null ? 'write_unanswered' : 'write_refused', {
-    phase: 'write',
-    expected: 'the console to accept what the step sent',
-    found,
-    hint: status === null ? UNANSWERED_HINT : undefined,
-    stepId: cause?.stepId,
-  });
+  return (
+    outageOf(write, found) ??
+    new PageFailure(isRefused ? 'write_refused' : 'write_unanswered', {
+      phase: 'write',
+      expected: 'the console to accept what the step sent',
+      found,
+      hint: isRefused ? undefined : UNANSWERED_HINT,
+      stepId: stepOf(write, traffic.log),
+    })
+  );
 }
 
 /** A page that shows its error has given up; any other may be about to try again. */
 async function awaitRepeat(driver: Tabs, deadline: Deadline): Promise<void> {
-  await settle(driver, driver.limits.settle.loading, deadline);
-  if (findRefusal(driver) && !(await driver.askPage(deadline, 'check')))
-    await settle(driver, driver.limits.settle.retry, deadline);
+  const { loading, retry } = driver.limits.settle;
+  await settle(driver, loading, deadline);
+  if (findRefusal(driver) && !(await driver.askPage(deadline, 'check'))) await settle(driver, retry, deadline);
 }
 
 /** Throws for a refused write, once the page has had its chance to send it again. */
 export async function throwIfRefused(driver: Tabs, deadline: Deadline): Promise<void> {
   for (let refusal = findRefusal(driver); refusal; refusal = findRefusal(driver)) {
-    const grace = new Deadline(Math.max(deadline.remainingMs, BODY_FOLLOWS_MS), deadline.signal);
+    const grace = new Deadline(Math.max(deadline.remainingMs, driver.limits.leastRetryMs), deadline.signal);
     await awaitRepeat(driver, grace).catch(() => grace.throwIfAborted());
     if (driver.fault) throw driver.fault;
     if (findRefusal(driver) === refusal || deadline.expired)
-      throw await conclude(driver, findRefusal(driver) ?? refusal, deadline);
+      throw await explain(driver, findRefusal(driver) ?? refusal, deadline);
   }
 }
 
-async function conclude(driver: Tabs, write: Exchange, { signal }: Deadline): Promise<Error> {
-  driver.run.clearedWrites = driver.traffic.writes.length;
-  return explain(driver, write, signal);
+/** For when the page is left: no later click can make up for a refusal any more. */
+export async function throwIfLeftRefused(driver: Tabs, deadline: Deadline): Promise<void> {
+  const refusal = findRefusal(driver, true);
+  if (refusal) throw await explain(driver, refusal, deadline);
+  warnOfRefusals(driver);
+  for (const write of openWrites(driver)) if (write.isOver) driver.run.closedWrites.add(write);
 }
 
-/** Waits for the writes in flight, and for those that follow from them. `leaving` waits for other origins' too. */
-export async function awaitWrites(driver: Tabs, deadline: Deadline, leaving = false): Promise<void> {
-  const counts = (write: Exchange): boolean => leaving || (write.type !== 'Ping' && isForConsole(driver, write));
+/** The refusals that fail nothing, or nothing yet. Each address is named once in a run. */
+function warnOfRefusals(driver: Tabs): void {
   const { run, traffic } = driver;
-  while (uncleared(driver).some(counts)) {
-    const batch = uncleared(driver).filter(counts);
-    const count = traffic.writes.length;
+  const lost = openWrites(driver).filter((write) => verdictOf(write) === 'refused' && isLost(write, traffic.log.writes));
+  for (const refusal of [...lost, ...traffic.backgroundRefusals.splice(0)]) {
+    if (!run.warnedOf.has(addressOf(refusal))) run.warnings.push(describeOutcome(refusal));
+    run.warnedOf.add(addressOf(refusal));
+  }
+}
+
+/** Waits for the writes in flight, and for those that follow from them. `leaving` waits for other sites' too. */
+export async function awaitWrites(driver: Tabs, deadline: Deadline, leaving = false): Promise<void> {
+  const { run, traffic, limits } = driver;
+  const isDue = (write: Write): boolean =>
+    !run.awaitedWrites.has(write) && (leaving || (write.type !== 'Ping' && write.toConsole));
+  for (let batch = openWrites(driver).filter(isDue); batch.length > 0; batch = openWrites(driver).filter(isDue)) {
     // A page that has shown its wait_for with the answers in hand has reacted to them already.
-    const hasReacted = run.waitFor !== undefined && !batch.some(isInFlight);
-    await driver.until(() => !batch.some(isInFlight), deadline);
-    const unanswered = batch.find((write) => isInFlight(write) && write.type !== 'Ping' && isForConsole(driver, write));
-    // One that began just now has not had its time: the page sends them without end.
-    if (unanswered && performance.now() - unanswered.startedAt < deadline.timeoutMs / 2) return;
-    if (unanswered) throw await conclude(driver, unanswered, deadline);
-    if (!hasReacted) await driver.until(() => batch.every(({ isOver }) => isOver), deadline.atMost(BODY_FOLLOWS_MS));
-    run.warnings.push(...batch.filter((write) => hasGoneWrong(write) && isOfTyping(write)).map(describeOutcome));
+    const hasReacted = run.waitFor !== undefined && batch.every(({ status }) => status !== null);
+    await driver.until(() => batch.every(({ isOver }) => isOver), deadline);
+    const unanswered = batch.find((write) => !write.isOver && write.toConsole && verdictOf(write) === 'unanswered');
+    // Some pages POST continuously. Only a write that has been open for half the timeout counts as unanswered.
+    if (unanswered && performance.now() - (traffic.sentAt.get(unanswered) ?? 0) < deadline.timeoutMs / 2) return;
+    if (unanswered) throw await explain(driver, unanswered, deadline);
     await throwIfRefused(driver, deadline);
-    if (!hasReacted) await settle(driver, driver.limits.settle.answer, deadline);
-    run.isUnchecked = true;
-    if (traffic.writes.length > count && !deadline.expired) continue;
-    const open = traffic.writes.findIndex(
-      (write, at) => at >= run.clearedWrites && (at >= count || (!leaving && isInFlight(write))),
-    );
-    run.clearedWrites = open < 0 ? count : open;
-    return;
+    warnOfRefusals(driver);
+    for (const write of batch) run.awaitedWrites.add(write);
+    for (const write of batch) if (verdictOf(write) === 'accepted') run.closedWrites.add(write);
+    if (!hasReacted) await settle(driver, limits.settle.answer, deadline);
+    run.input.pageChanged();
+    if (deadline.expired) return;
   }
 }

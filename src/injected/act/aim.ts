@@ -1,4 +1,4 @@
-import { NotYet } from '../activity/retry.js';
+import { EndWait, NotYet } from '../activity/retry.js';
 import type { Layers } from '../dom/layers.js';
 import { CONTROLS, FIELDS } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
@@ -6,6 +6,7 @@ import { ancestryOf, closest, elementAt, isWithin } from '../dom/tree.js';
 import { boxOf, isChoiceInput, isRendered, renderedLabelOf } from '../dom/visibility.js';
 import { describe } from '../find/describe.js';
 import type { Found, Point } from '../protocol.js';
+import { settings } from '../settings.js';
 import { announceAim } from './highlights.js';
 import { notePaint, StabilityCheck } from './stability.js';
 
@@ -90,13 +91,32 @@ function explainCover(element: Element): NotYet {
   });
 }
 
+/** A toast waits while the pointer is on it, and a hover menu stays open. Gives a point away from such a cover. */
+function pointOffCover(element: Element): Point | undefined {
+  const box = boxOf(element) ?? element.getBoundingClientRect();
+  const hit = elementAt(box.x + box.width / 2, box.y + box.height / 2);
+  const cover = hit && ancestryOf(hit).findLast((node) => !isWithin(element, node));
+  if (!cover?.matches(':hover')) return undefined;
+  const points = [0.5, 0.02, 0.98].flatMap((down) =>
+    [0.02, 0.5, 0.98].map((across) => ({ x: across * innerWidth, y: down * innerHeight })),
+  );
+  return points.find(({ x, y }) => {
+    const other = elementAt(x, y);
+    return other && !isWithin(other, cover) && !closest(other, CONTROLS);
+  });
+}
+
 /** One step's attempts to get at its target. */
 export class Aim {
   readonly #stability = new StabilityCheck();
   #scrolledAt = Number.NEGATIVE_INFINITY;
   #awaitsFrame = false;
+  #coveredSince: number | undefined;
 
-  constructor(private readonly announces = false) {}
+  constructor(
+    private readonly announces = false,
+    private readonly mayMovePointer = false,
+  ) {}
 
   /** Typing needs no steady aim, so `steady` is for the pointer alone. */
   at(element: Element, layers: Layers, steady: boolean): Required<Pick<Found, 'point' | 'box'>> | NotYet {
@@ -113,8 +133,16 @@ export class Aim {
     if ((steady || !point) && !this.#stability.isStable(shown, box)) return moving();
     if (!point && this.#scrollOut(element, shown, layers)) return moving();
     point ??= findPoint(element, true);
+    if (!point) this.#leaveCover(element);
     if (point && this.announces) announceAim(shown, point);
     return point ? { point, box: { x: box.x, y: box.y, width: box.width, height: box.height } } : explainCover(element);
+  }
+
+  #leaveCover(element: Element): void {
+    this.#coveredSince ??= performance.now();
+    if (!this.mayMovePointer || performance.now() - this.#coveredSince < settings.limits.coveredMs) return;
+    const point = pointOffCover(element);
+    if (point) throw new EndWait({ status: 'move-pointer', point });
   }
 
   /** Scrolls it into view and out from under sticky bars. True if that moved it. */

@@ -1,13 +1,14 @@
 import { activity, nextTask } from '../activity/activity.js';
+import { isDisabledHere } from '../activity/page-signals.js';
 import { EndWait, NotYet, refresh, watch } from '../activity/retry.js';
 import { Layers } from '../dom/layers.js';
-import { isDisabled } from '../dom/visibility.js';
 import { describe } from '../find/describe.js';
 import { lastInput } from '../find/pick.js';
 import type { Found, Point } from '../protocol.js';
 import { Aim, reaches, receiversOf } from './aim.js';
 import { arm } from './guard.js';
 import { centreOf, distanceOf } from './stability.js';
+import { notePress } from './submit.js';
 
 /** A hover effect may nudge a button this far. */
 const DRIFT_PX = 2.5;
@@ -34,10 +35,11 @@ function guardClick(element: Element, refind: Refind, releaseOnly: boolean): voi
       refresh();
       // A list may have put another object's name into the very same row.
       const current = activity.version === version ? target : safely(refind);
-      if (!current || isDisabled(current)) return false;
+      if (!current || isDisabledHere(current)) return false;
       if (distanceOf(centreOf(current.getBoundingClientRect()), centre) > DRIFT_PX) return false;
       [target, version] = [current, activity.version];
       Object.assign(lastInput, { element: current, answered: false });
+      if (!releaseOnly) notePress(current);
     }
     return receiversOf(target).some((receiver) => reaches(hit, receiver, target));
   };
@@ -46,7 +48,7 @@ function guardClick(element: Element, refind: Refind, releaseOnly: boolean): voi
 }
 
 export function whileDisabled(element: Element): NotYet | undefined {
-  if (!isDisabled(element)) return undefined;
+  if (!isDisabledHere(element)) return undefined;
   return new NotYet(() => ({ code: 'disabled', found: `${describe(element)}, but it is disabled` }));
 }
 
@@ -66,7 +68,7 @@ export async function followTarget(): Promise<Point | undefined> {
   const aim = new Aim();
   const outcome = await watch({ waitMs: 600, explain: false }, () => {
     const element = safely(refindLast);
-    if (!element || isDisabled(element) || element.getAttribute('aria-expanded') === 'true') return {};
+    if (!element || isDisabledHere(element) || element.getAttribute('aria-expanded') === 'true') return {};
     const spot = aim.at(element, new Layers(), true);
     if (spot instanceof NotYet) return spot.retryOn === 'frame' ? spot : {};
     guardClick(element, refindLast, true);

@@ -1,7 +1,9 @@
+import { activity, isNew, lastChangedAt } from '../activity/activity.js';
 import { whileBusy } from '../activity/page-signals.js';
 import { NotYet } from '../activity/retry.js';
 import type { Layers } from '../dom/layers.js';
 import { rankText, shownText } from '../dom/page-text.js';
+import { closest } from '../dom/tree.js';
 import { findCandidates } from '../find/candidates.js';
 import { clip, describe, describeInPlace, listOf } from '../find/describe.js';
 import {
@@ -13,35 +15,59 @@ import {
   pickOne,
   requireSettled,
 } from '../find/pick.js';
+import { isSameList } from '../lists/identity.js';
+import { identityOf } from '../lists/lists.js';
+import { TABLES } from '../lists/tables.js';
 import type { Found, Goal, Query, Wait } from '../protocol.js';
 import { fieldIn, fieldValue } from '../widgets/fields.js';
-import { liesBehind, wasThereBefore } from './awaited.js';
+import { answeredEarlierWrite, liesBehind, wasNoted, wasThereBefore } from './awaited.js';
 
 /** The goals that only look at the page. */
 
 const OBSERVE = { mode: 'observe' } as const;
 
-export function see(query: Query, afterStep: number | undefined, layers: Layers, wait: Wait): Found | NotYet {
+function ageOf(elements: Element[]): Found['age'] {
+  const since = activity.inputAt;
+  // With no input in this document, all of it came after the last one.
+  return since === undefined || elements.some((element) => lastChangedAt(element) >= since) ? 'new' : undefined;
+}
+
+/** A `wait_for` whose matches were all there before the step's action. */
+function seeAgain(elements: Element[], layers: Layers, wait: Wait): Found | NotYet {
+  const only = (what: string): NotYet => new NotYet(() => ({ code: 'not_found', found: `only ${what}` }));
+  const shown = elements.filter((element) => !liesBehind(element, layers));
+  if (shown.length === 0) {
+    const cover = layers.all[0]?.element ?? document.body;
+    return only(`a match that was there before, behind ${describe(cover)}, which is still open`);
+  }
+  if (shown.every(answeredEarlierWrite)) {
+    const isAnswered = wait.lastWrite === 'accepted' || (wait.lastWrite === 'sent' && shown.some(isNew));
+    return isAnswered ? {} : only('the answer to an earlier write, and the console accepted none from this step');
+  }
+  requireSettled('brief', wait);
+  return { age: 'stale' };
+}
+
+export function see(query: Query, goal: Extract<Goal, { kind: 'see' }>, layers: Layers, wait: Wait): Found | NotYet {
   const candidates = findCandidates(query, OBSERVE, layers);
   const elements = candidates.all.map(({ element }) => element);
   if (elements.length === 0) {
     lookOnNextPage(query, layers, wait);
-    return new NotYet(() => explainAbsence(query, OBSERVE, candidates));
+    if (!goal.orSettled) return new NotYet(() => explainAbsence(query, OBSERVE, candidates));
+    const busy = whileBusy(layers, wait);
+    if (!busy) requireSettled('full', wait);
+    return busy ?? { isMissing: true, text: explainAbsence(query, OBSERVE, candidates).found };
   }
   const warning = ignoreUnmatchedContext(query, candidates, wait);
   if (warning instanceof NotYet) return warning;
-  if (afterStep === undefined) return { warning };
-
-  if (elements.some((element) => !wasThereBefore(element, afterStep))) lastInput.answered = true;
-  else if (elements.some((element) => !liesBehind(element, layers))) requireSettled('brief', wait);
-  else {
-    const cover = layers.all[0]?.element ?? document.body;
-    return new NotYet(() => ({
-      code: 'not_found',
-      found: `only a match that was there before, behind ${describe(cover)}, which is still open`,
-    }));
+  const { afterStep } = goal;
+  if (!wasNoted(afterStep)) {
+    lastInput.answered ||= afterStep !== undefined;
+    return { warning, age: ageOf(elements) };
   }
-  return {};
+  if (elements.every((element) => wasThereBefore(element, afterStep))) return seeAgain(elements, layers, wait);
+  lastInput.answered = true;
+  return { age: 'new' };
 }
 
 export function expect(
@@ -74,7 +100,7 @@ export function expect(
   const warning = whileBusy(layers, wait) ?? ignoreUnmatchedContext(query, candidates, wait);
   if (warning instanceof NotYet) return warning;
   if (mayBeStale(holder)) requireSettled('brief', wait);
-  return { warning };
+  return { warning, age: ageOf([holder]) };
 }
 
 /** A native dropdown's value is its option's, or the words that it shows. */
@@ -88,8 +114,14 @@ function valuesOf(element: Element): string[] {
 }
 
 /** Absence proves little on a page that is still loading. */
-export function gone(query: Query, layers: Layers, wait: Wait): Found | NotYet {
-  const { all, ignoredContext } = findCandidates(query, OBSERVE, layers);
+export function gone(
+  query: Query,
+  { list }: Extract<Goal, { kind: 'gone' }>,
+  layers: Layers,
+  wait: Wait,
+): Found | NotYet {
+  const isInList = (row: Element): boolean => !list || isSameList(identityOf(closest(row, TABLES)), list);
+  const { all, ignoredContext } = findCandidates(query, OBSERVE, layers, isInList);
   // What was in a dialog has gone with it; a heading that is missing may only be misspelt.
   const shown = ignoredContext && query.scope?.kind === 'dialog' ? undefined : all[0]?.element;
   if (shown) return new NotYet(() => ({ code: 'assertion_failed', found: `${describeInPlace(shown)} is still shown` }));

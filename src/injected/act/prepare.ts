@@ -1,22 +1,25 @@
-import { noteInput } from '../activity/activity.js';
-import { dismissBanners, whileBusy } from '../activity/page-signals.js';
+import { activity, askPageWorld, noteInput, timersPending } from '../activity/activity.js';
+import { LISTENERS_ASKED } from '../activity/page-events.js';
+import { dismissBanners, looksLikeLogin, whileBusy } from '../activity/page-signals.js';
 import { FailWait, NotYet } from '../activity/retry.js';
 import { Layers, POPUPS } from '../dom/layers.js';
-import { isEditable } from '../dom/roles.js';
+import { isEditable, isSearchBox } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { focusedElement, isWithin } from '../dom/tree.js';
+import { closest, focusedElement, isWithin } from '../dom/tree.js';
 import { isPresent } from '../dom/visibility.js';
 import { describe } from '../find/describe.js';
 import { lastInput, type Picked, type PickOptions, pickOne, requireSettled } from '../find/pick.js';
 import type { Found, Goal, Query, Wait } from '../protocol.js';
+import { settings } from '../settings.js';
 import { beginEdit, fieldIn, fieldValue, whileFieldsReact, whileReadOnly } from '../widgets/fields.js';
 import { beginNativeChoice, faceOf, findNativeOption, nativeSelectIn } from '../widgets/native-select.js';
 import { beginDropdown, dropdown, showsChip, showsChoice } from '../widgets/options.js';
 import { isChecked, toggleIn } from '../widgets/toggles.js';
 import { Aim, scrollTo } from './aim.js';
-import { noteAwaited } from './awaited.js';
+import { noteAnswerToWrite, noteAwaited } from './awaited.js';
 import { type Refind, readyClick, whileDisabled } from './click.js';
 import { arm } from './guard.js';
+import { findStoppedSubmit, forgetPress, notePress } from './submit.js';
 
 /** The goals that get an element ready for an input. */
 
@@ -33,7 +36,7 @@ interface Attempt {
 /** The file input that an upload was aimed at. Node fetches it by reference. */
 export let uploadField: Element | undefined;
 
-function edit({ element, refind, aim, layers }: Attempt, value: string): Found | NotYet {
+function edit({ element, refind, aim, layers }: Attempt, value: string, byKeys = false): Found | NotYet {
   const field = fieldIn(element);
   const spot = whileReadOnly(field) ?? whileDisabled(field) ?? aim.at(field, layers, false);
   if (spot instanceof NotYet) return spot;
@@ -44,7 +47,9 @@ function edit({ element, refind, aim, layers }: Attempt, value: string): Found |
   beginDropdown(field, refindField);
   noteInput();
   lastInput.answered = true;
-  return { box: spot.box, text: fieldValue(field), entry: beginEdit(field, value, refindField) };
+  forgetPress();
+  const name = isSearchBox(field) || field.matches('[type="search"]') ? undefined : describe(field);
+  return { box: spot.box, field: name, text: fieldValue(field), entry: beginEdit(field, value, refindField, byKeys) };
 }
 
 function toggle({ element, refind, aim, layers, wait }: Attempt, checked: boolean): Found | NotYet {
@@ -125,6 +130,7 @@ function focus({ element, aim, layers }: Attempt): Found | NotYet {
 
 export function readyKey(element: Element | undefined, accepts: (hit: Element) => boolean): void {
   noteInput();
+  notePress(undefined);
   Object.assign(lastInput, { element, answered: false });
   if (element) arm({ typing: true, accepts });
 }
@@ -154,7 +160,7 @@ function ready(goal: ActingGoal, attempt: Attempt): Found | NotYet {
   const { element, refind, aim, layers } = attempt;
   switch (goal.kind) {
     case 'edit':
-      return edit(attempt, goal.value);
+      return edit(attempt, goal.value, goal.byKeys);
     case 'toggle':
       return toggle(attempt, goal.checked);
     case 'open':
@@ -172,9 +178,23 @@ function ready(goal: ActingGoal, attempt: Attempt): Found | NotYet {
   }
 }
 
+/** A page that the server drew shows its controls before its scripts have started, and then nothing listens to them. */
+function awaitListeners(element: Element, wait: Wait): void {
+  if (activity.inputAt !== undefined || closest(element, 'a[href]')) return;
+  const { causedMs } = settings.limits.bringing;
+  if (timersPending({ causedMs, otherMs: causedMs }) && !askPageWorld(LISTENERS_ASKED, element))
+    requireSettled('full', wait);
+}
+
+/** What Node must know of the page as the last input left it, before the next one changes it. */
+export function factsBeforeInput({ lastWrite = 'none' }: Wait): Pick<Found, 'isLogin' | 'stoppedSubmit'> {
+  if (lastWrite !== 'none') noteAnswerToWrite();
+  return { isLogin: looksLikeLogin(), stoppedSubmit: findStoppedSubmit() };
+}
+
 /** Gives the attempt that a wait repeats. */
 export function actOn(query: Query, goal: ActingGoal, wait: Wait): (layers: Layers) => Found | NotYet {
-  const aim = new Aim(wait.announces);
+  const aim = new Aim(wait.announces, window === top);
   const options = (layers: Layers): PickOptions => ({
     mode: 'act',
     takesFirst: goal.kind === 'scroll' || wait.isInternal,
@@ -197,9 +217,11 @@ export function actOn(query: Query, goal: ActingGoal, wait: Wait): (layers: Laye
     const picked = whileBusy(layers, wait) ?? (commits ? whileFieldsReact(wait) : undefined) ?? pick(layers);
     dismissBanners(picked instanceof NotYet ? undefined : picked.element, wait);
     if (picked instanceof NotYet) return picked;
+    awaitListeners(picked.element, wait);
     noteAwaited(wait.awaited);
+    const facts = factsBeforeInput(wait);
     const found = ready(goal, { element: picked.element, refind, aim, layers, wait });
-    return found instanceof NotYet ? found : { ...found, warning: picked.warning };
+    return found instanceof NotYet ? found : { ...found, ...facts, warning: picked.warning };
   };
 }
 

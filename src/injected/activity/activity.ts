@@ -1,6 +1,6 @@
 import { ancestryOf, parentOf } from '../dom/tree.js';
 import type { TimerLimits } from '../protocol.js';
-import { TIMER_FIRED, TIMERS_ASKED } from './timer-events.js';
+import { TIMER_FIRED, TIMERS_ASKED } from './page-events.js';
 
 /** What has changed in the page, and when. Watching starts with the first question, so loading is not slowed. */
 
@@ -76,7 +76,7 @@ function digest(records: MutationRecord[]): void {
 }
 
 export function observe(root: Document | ShadowRoot): void {
-  observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+  observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
 }
 
 /** Takes in the mutations that have not been delivered yet. */
@@ -133,6 +133,17 @@ export function wasTouched(element: Element): boolean {
   return lastShownAt(ancestryOf(element)) >= since || (restyled.get(element)?.at ?? -1) >= since;
 }
 
+/** When it last appeared, got its text, or was shown by a class or style of its own or of a near ancestor. */
+export function lastChangedAt(element: Element): number {
+  const ancestry = ancestryOf(element);
+  const near = ancestry.slice(0, 3).filter((node) => node !== document.body);
+  return Math.max(
+    rewrittenAt.get(element) ?? -1,
+    ...ancestry.map((node) => appearedAt.get(node) ?? -1),
+    ...near.flatMap((node) => [reclassedAt.get(node) ?? -1, restyled.get(node)?.at ?? -1]),
+  );
+}
+
 /** The last time that something may have brought it into view. */
 export function lastShownAt(line: Element[]): number {
   const times = line.flatMap((node) => [appearedAt.get(node) ?? 0, reclassedAt.get(node) ?? 0]);
@@ -178,7 +189,12 @@ export function nextTask(): Promise<void> {
   });
 }
 
-export function timersPending({ causedMs, otherMs, loadMs = otherMs }: TimerLimits): boolean {
-  const detail = `${causedMs} ${activity.inputAt === undefined ? loadMs : otherMs}`;
+export function timersPending({ causedMs, otherMs, loadMs = otherMs, dueWithinMs = 0 }: TimerLimits): boolean {
+  const detail = `${causedMs} ${activity.inputAt === undefined ? loadMs : otherMs} ${dueWithinMs}`;
   return !dispatchEvent(new CustomEvent(TIMERS_ASKED, { cancelable: true, detail }));
+}
+
+/** Puts a question about an element to the script in the page's own world. */
+export function askPageWorld(question: string, element: Element): boolean {
+  return !element.dispatchEvent(new Event(question, { cancelable: true, composed: true }));
 }

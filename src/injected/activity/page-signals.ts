@@ -1,9 +1,9 @@
 import { Layers } from '../dom/layers.js';
 import { roughText, shownText } from '../dom/page-text.js';
-import { CONTROLS, FIELDS } from '../dom/roles.js';
+import { ALERTS, CONTROLS, FIELDS } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
 import { ancestryOf, closest, isWithin } from '../dom/tree.js';
-import { isRendered } from '../dom/visibility.js';
+import { isDisabled, isRendered } from '../dom/visibility.js';
 import { clip, describe } from '../find/describe.js';
 import { findShown } from '../find/query.js';
 import { ROWS } from '../lists/tables.js';
@@ -14,7 +14,6 @@ import { EndWait, FailWait, NotYet } from './retry.js';
 
 /** What the site profile says to look out for, whatever the step. */
 
-const ALERTS = '[role="alert"], [role="status"], [aria-live]';
 const LONGEST_MESSAGE = 400;
 
 let leftovers = new Set<Element>();
@@ -84,4 +83,21 @@ export function recentWords(): string {
   const alerts = queryAll('[role="alert"]').filter(isRendered);
   const texts = (alerts.some(shownText) ? alerts : outermost.filter(isMessage)).map(shownText);
   return clip([...new Set(texts)].join(' '), LONGEST_MESSAGE);
+}
+
+/** As `showsLogin`, but also a form that no profile names: one password field, beside a button that signs in. */
+export function looksLikeLogin(): boolean {
+  const passwords = queryAll('input[type="password"]').filter(isRendered);
+  const signsIn = (button: Element): boolean =>
+    /^(log|sign)[ -]?(in|on)\b/i.test(shownText(button)) && isRendered(button);
+  return (
+    showsLogin() || (passwords.length === 1 && queryAll('button, [role="button"], input[type="submit"]').some(signsIn))
+  );
+}
+
+/** Disabled by an attribute, or by what the profile knows. Some consoles only set a class. */
+export function isDisabledHere(element: Element): boolean {
+  return (
+    isDisabled(element) || findShown(settings.profile.disabled ?? []).some((control) => isWithin(element, control))
+  );
 }

@@ -1,5 +1,5 @@
 import { computeAccessibleName } from 'dom-accessibility-api';
-import { RANK, rankContained, rankWhole, roughen, sieveFor } from '../../selectors/text-match.js';
+import { asWords, RANK, rankContained, rankWhole, roughen, sieveFor } from '../../selectors/text-match.js';
 import type { LiteralText } from '../../selectors/types.js';
 import { findText, type Match, roughText, shownText } from './page-text.js';
 import { FIELDS, findByRole } from './roles.js';
@@ -85,8 +85,7 @@ function rankName(element: Element, labels: Element[], wanted: LiteralText, whol
     if (ranks.length > 0) return tier * WEAKER + Math.min(...ranks);
   }
   // Whole words only: a field named Namespace does not show that one named Name is there.
-  const asWords = { ...wanted, hasParameter: true };
-  const isContained = !whole && strongest.some((name) => rankContained(name, asWords) !== undefined);
+  const isContained = !whole && strongest.some((name) => rankContained(name, asWords(wanted)) !== undefined);
   return isContained ? 2 * WEAKER + RANK.contained : undefined;
 }
 

@@ -10,6 +10,7 @@ export const OPTIONS = withRole(...OPTION_ROLES);
 export const PRESSABLE = `button, a, summary, ${withRole('button', 'link', 'tab', 'treeitem')}, ${OPTIONS}`;
 export const CONTROLS = `${FIELDS}, ${PRESSABLE}`;
 export const FORM_SHIMS = 'input[aria-hidden="true"], select[aria-hidden="true"]';
+export const ALERTS = '[role="alert"], [role="status"], [aria-live]';
 export const HEADINGS = `h1, h2, h3, h4, h5, h6, legend, caption, ${withRole('heading')}`;
 
 /** The roles that a selector's role also stands for. */

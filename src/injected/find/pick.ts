@@ -1,10 +1,10 @@
 import { RANK } from '../../selectors/text-match.js';
 import { activity, isNew, timersPending, wasTouched } from '../activity/activity.js';
+import { isDisabledHere } from '../activity/page-signals.js';
 import { EndWait, NotYet } from '../activity/retry.js';
 import type { Layers } from '../dom/layers.js';
 import { FIELDS } from '../dom/roles.js';
 import { closest } from '../dom/tree.js';
-import { isDisabled } from '../dom/visibility.js';
 import { findRows, ROWS, type RowPart } from '../lists/tables.js';
 import type { Problem, Query, SettleLevel, Wait } from '../protocol.js';
 import { settings } from '../settings.js';
@@ -15,8 +15,6 @@ import { findShown, matchParts, type QueryOptions } from './query.js';
 /** From candidates to the one element that is meant, or to the reason why there is none. */
 
 const SETTLE_LEVELS = [undefined, 'brief', 'loading', 'full'];
-const MILD_TIMERS = { causedMs: 500, otherMs: 0 };
-const SLOW_TIMERS = { causedMs: 2500, otherMs: 0 };
 
 /** What the page has shown of its answer to the last input. */
 export const lastInput: { element?: Element; answered: boolean } = { answered: true };
@@ -24,7 +22,7 @@ export const lastInput: { element?: Element; answered: boolean } = { answered: t
 /** Goes on only if the page has nothing in hand that could change the answer; else Node waits for that first. */
 export function requireSettled(level: SettleLevel, wait: Wait): void {
   if (wait.isInternal || SETTLE_LEVELS.indexOf(wait.settled) >= SETTLE_LEVELS.indexOf(level)) return;
-  if (level === 'brief' && wait.networkQuiet && !timersPending(MILD_TIMERS)) return;
+  if (level === 'brief' && wait.networkQuiet && !timersPending(settings.limits.replacing)) return;
   throw new EndWait({ status: 'unsettled', level });
 }
 
@@ -60,7 +58,7 @@ export function lookOnNextPage(query: Query, layers: Layers, wait: Wait): void {
   const row = rowPartOf(query);
   if (!nextPage || !row || wait.isInternal || findRows(row).length > 0) return;
   const canTurn = (control: Element): boolean =>
-    !isDisabled(control) && !closest(control, '.disabled') && !layers.isBehindDialog(control);
+    !isDisabledHere(control) && !closest(control, '.disabled') && !layers.isBehindDialog(control);
   if (!findShown([nextPage]).some(canTurn)) return;
   requireSettled('loading', wait);
   throw new EndWait({ status: 'next-page', selector: nextPage });
@@ -132,7 +130,10 @@ export function pickOne(query: Query, options: PickOptions, layers: Layers, wait
   }
   const warning = ignoreUnmatchedContext(query, candidates, wait);
   if (warning instanceof NotYet) return warning;
-  if (isLikelyEarly(element, query, layers) && (!wait.networkQuiet || timersPending(SLOW_TIMERS)))
+  if (
+    isLikelyEarly(element, query, layers) &&
+    (!wait.networkQuiet || timersPending({ ...settings.limits.bringing, otherMs: 0 }))
+  )
     requireSettled('full', wait);
   if (options.mode === 'act' && rank % RANK.inner === RANK.otherCase) requireSettled('loading', wait);
   else if (mayBeStale(element) || rank > RANK.whole || isInUnnamedRow(element, query)) requireSettled('brief', wait);

@@ -1,5 +1,5 @@
 import { hasWords, isLiteral, RANK, rankContained, rankWhole, sieveFor } from '../../selectors/text-match.js';
-import type { Selector, SelectorPart, TextMatcher } from '../../selectors/types.js';
+import type { LiteralText, Selector, SelectorPart, TextMatcher } from '../../selectors/types.js';
 import { FailWait } from '../activity/retry.js';
 import { accessibleName, findByName, isFieldWrapper } from '../dom/names.js';
 import { BUTTON_INPUTS, findText, type Match, rankText, roughText, shownText } from '../dom/page-text.js';
@@ -62,12 +62,17 @@ function byRoleAndText(role: string, wanted: TextMatcher, whole: boolean, top?: 
   });
 }
 
+/** `link:text('{name}')` means the same element to a wait as to a click: `old billing` is not `billing`. */
+function namesControl(role: string, { hasParameter, parameters }: LiteralText): boolean {
+  return hasParameter && !parameters && /^(link|button|tab|option|menuitem|treeitem)$/.test(role);
+}
+
 function byOneRole({ text, name }: RolePart, role: string, whole: boolean, top?: Element): Match[] {
   if (name) {
     const named = findByName(role, name, whole, top);
     return text ? named.filter(({ element }) => rankText(element, text, whole) !== undefined) : named;
   }
-  if (text) return byRoleAndText(role, text, whole && isLiteral(text), top);
+  if (text) return byRoleAndText(role, text, isLiteral(text) && (whole || namesControl(role, text)), top);
   return findByRole(role, top)
     .filter(
       (element) => isPresent(element) && !(role === 'textbox' && (isSearchBox(element) || isFieldWrapper(element))),

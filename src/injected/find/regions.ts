@@ -1,4 +1,5 @@
 import { hasWords, literal, rankWhole, roughen, sieveFor } from '../../selectors/text-match.js';
+import type { LiteralText } from '../../selectors/types.js';
 import { findText, roughText, shownText } from '../dom/page-text.js';
 import { CONTROLS, FIELDS, HEADINGS, PRESSABLE } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
@@ -38,8 +39,8 @@ function isTitle(element: Element): boolean {
 }
 
 /** The headings and labels that say exactly this, and the elements that `aria-label` gives this name. */
-export function findTitles(label: string): Element[] {
-  const wanted = literal(label);
+export function findTitles({ label, text }: { label: string; text?: LiteralText }): Element[] {
+  const wanted = text ?? literal(label);
   const mightHold = sieveFor(wanted);
   const written = (document.body ? findText(document.body, wanted, true) : []).filter(({ element }) =>
     isTitle(element),

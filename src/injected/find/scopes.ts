@@ -42,7 +42,11 @@ function inRegion(title: Element, matches: Match[]): Match[] {
   return [];
 }
 
-function narrowToTable({ label, row }: Extract<Scope, { kind: 'table' }>, matches: Match[], layers: Layers): Narrowed {
+function narrowToTable(
+  { label, text, row }: Extract<Scope, { kind: 'table' }>,
+  matches: Match[],
+  layers: Layers,
+): Narrowed {
   const tables = queryAll(TABLES).filter(isRendered);
   const outsideRows = (candidates: Match[]): Match[] =>
     candidates.filter(({ element }) => {
@@ -59,7 +63,7 @@ function narrowToTable({ label, row }: Extract<Scope, { kind: 'table' }>, matche
   const byColumn = narrowBy(withColumn, layers, (table) => inTable(table, findHeader(table, label)));
   if (byColumn.binding) return byColumn;
   const asMatches = tables.map((element) => ({ element, rank: 0 }));
-  const byTitle = narrowBy(findTitles(label), layers, (title) => {
+  const byTitle = narrowBy(findTitles({ label, text }), layers, (title) => {
     const table = closest(title, 'caption') ? closest(title, TABLES) : inRegion(title, asMatches)[0]?.element;
     const inside = table ? inTable(table) : [];
     return inside.length > 0 ? inside : inRegion(title, outsideRows(matches));
@@ -92,7 +96,7 @@ function narrowToFooter(matches: Match[], layers: Layers): Narrowed {
 export function narrow(scope: Scope, matches: Match[], layers: Layers): Narrowed {
   switch (scope.kind) {
     case 'region':
-      return narrowBy(findTitles(scope.label), layers, (title) => inRegion(title, matches));
+      return narrowBy(findTitles(scope), layers, (title) => inRegion(title, matches));
     case 'table':
       return narrowToTable(scope, matches, layers);
     case 'row': {

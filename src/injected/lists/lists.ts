@@ -1,35 +1,95 @@
+// Evidence for the conditions about lists.
+
 import { NotYet } from '../activity/retry.js';
 import { Layers } from '../dom/layers.js';
+import { findText, shownText } from '../dom/page-text.js';
+import { HEADINGS, isSearchBox } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { closest } from '../dom/tree.js';
+import { closest, compareOrder } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { describe } from '../find/describe.js';
-import type { Found, ListState, SeenRow } from '../protocol.js';
+import type { Found, ListState, SeenList } from '../protocol.js';
 import { settings } from '../settings.js';
 import { dataRowsOf, findRows, headersOf, headerText, TABLES } from './tables.js';
 
-/** Evidence for the conditions about lists. */
+const OVERLAYS = 'dialog, [role="dialog"], [role="alertdialog"], [role="alert"], [role="status"]';
+const EMPTY_LIST = {
+  pattern: '^(no (\\S+ ){0,3}(yet|found|available|data|items|results|records)|0 items)\\b',
+  flags: 'i',
+};
 
-/** The query is left out: it holds the page number and the sort order of the same list. */
-const placeNow = (): string => location.origin + location.pathname + location.hash.replace(/\?.*|^#$/, '');
-const columnsOf = (table: Element | undefined): string => (table ? headersOf(table).map(headerText).join('|') : '');
+/** The query is left out, since it holds the page number and the sort order. `/admin` and `/admin#/` are one place. */
+function placeNow(): string {
+  const route = location.hash.replace(/\?.*/, '').replace(/^#!?/, '');
+  return `${location.origin}${location.pathname.replace(/\/+$/, '')}#${route.replace(/\/+$/, '')}`;
+}
 
-export function findWatchedRows(): SeenRow[] {
-  return settings.watchedRows.flatMap((text) =>
+/** A title often counts the rows, and is the same title with any count. */
+const titleText = (title: Element): string =>
+  shownText(title)
+    .replace(/[\d\s()]+/g, ' ')
+    .trim();
+
+function titlesBefore(table: Element | undefined, css: string): Element[] {
+  const isBefore = (title: Element): boolean => !table || compareOrder(title, table) < 0;
+  return queryAll(css).filter((title) => isBefore(title) && !closest(title, OVERLAYS) && isRendered(title));
+}
+
+/** What tells one list from another at the same place: its columns, its heading and the tab that is chosen. */
+export function identityOf(table: Element | undefined): Omit<SeenList, 'rows'> {
+  const heading = titlesBefore(table, HEADINGS).at(-1);
+  return {
+    place: placeNow(),
+    columns: table ? headersOf(table).map(headerText).join('|') : '',
+    heading: heading ? titleText(heading) : '',
+    tab: titlesBefore(table, '[role="tab"][aria-selected="true"]').map(titleText).join('|'),
+  };
+}
+
+function showsEmptyList(): boolean {
+  return (
+    document.body !== null && findText(document.body, EMPTY_LIST, false).some(({ element }) => isRendered(element))
+  );
+}
+
+const isListTable = (table: Element): boolean =>
+  isRendered(table) && !closest(table, OVERLAYS) && !table.querySelector('td input[type="text"], td input:not([type])');
+
+/** The lists on the page, each with the watched rows that it has. */
+export function findLists(): SeenList[] {
+  const sighted = settings.watchedRows.flatMap((text) =>
     findRows({ kind: 'row', hasText: text }).map(({ element }) => ({
-      text: text.value,
-      place: placeNow(),
-      columns: columnsOf(closest(element, TABLES)),
+      name: text.value,
+      table: closest(element, TABLES),
     })),
   );
+  const tables = new Set([...queryAll(TABLES).filter(isListTable), ...sighted.map(({ table }) => table)]);
+  return [...tables].map((table) => ({
+    ...identityOf(table),
+    rows: sighted.filter((row) => row.table === table).map(({ name }) => name),
+  }));
+}
+
+function isPartlyDrawn(table: Element): boolean {
+  const total = Number(table.ariaRowCount);
+  return total === -1 || total > queryAll('tr, [role="row"]', table).length + 1;
 }
 
 export function listState(): ListState {
   const tables = queryAll(TABLES).filter(isRendered);
+  const lists = findLists();
+  const searchBoxes = queryAll('input').filter(
+    (input) =>
+      (input.matches('[type="search"]') || isSearchBox(input)) && isRendered(input) && !closest(input, 'nav, header'),
+  );
   return {
-    place: placeNow(),
-    columns: tables.map(columnsOf),
+    ...identityOf(undefined),
+    headings: titlesBefore(undefined, HEADINGS).map(titleText),
+    lists,
+    isEmptyList: lists.length === 0 && showsEmptyList(),
     hasRows: tables.some((table) => dataRowsOf(table).length > 0),
+    isPartlyDrawn: tables.some(isPartlyDrawn),
+    searches: searchBoxes.map((input) => (input as HTMLInputElement).value),
     covered: new Layers().topDialog !== undefined,
   };
 }

@@ -1,4 +1,4 @@
-import { fold, literal, RANK, rankContained, rankWhole } from '../../selectors/text-match.js';
+import { asWords, fold, literal, RANK, rankContained, rankWhole } from '../../selectors/text-match.js';
 import { Aim } from '../act/aim.js';
 import { readyClick } from '../act/click.js';
 import { activity, isNew, nextFrame, noteInput, timersPending } from '../activity/activity.js';
@@ -12,6 +12,7 @@ import { isRendered } from '../dom/visibility.js';
 import { describe, listOf, quote } from '../find/describe.js';
 import { lastInput, requireSettled } from '../find/pick.js';
 import type { Outcome, Point, Wait } from '../protocol.js';
+import { settings } from '../settings.js';
 import { fieldIn, fieldValue, readyTyping } from './fields.js';
 import { isNamespaced } from './native-select.js';
 import {
@@ -64,7 +65,6 @@ function isChosen(option: Element): boolean {
   return dropdown.hadChip === true && closest(option, '[aria-selected]')?.ariaSelected === 'true';
 }
 
-const LOADING = { causedMs: 2500, otherMs: 1000 };
 /** A list is often drawn a frame or two after its data has come. */
 const DRAWING_MS = 50;
 const notShown = new NotYet(() => ({ code: 'option_not_found', found: 'no such option' }));
@@ -73,7 +73,8 @@ export async function awaitOption(value: string, waitMs: number, isFetching = fa
   let workedAt = performance.now();
   const outcome = await watch({ waitMs, explain: false }, () => {
     if (matchOptions(value, false).length > 0) return { open: true };
-    if (isFetching || timersPending(LOADING) || findSpinner(new Layers())) workedAt = performance.now();
+    if (isFetching || timersPending(settings.limits.bringing) || findSpinner(new Layers()))
+      workedAt = performance.now();
     return performance.now() - workedAt < DRAWING_MS ? notShown : {};
   });
   return outcome.status === 'done' && outcome.open === true;
@@ -100,7 +101,7 @@ function scrollerOfOptions(): Element | undefined {
 export async function scanOptions(
   value: string,
   waitMs: number,
-): Promise<{ found: boolean; count: number; grew: boolean }> {
+): Promise<{ found: boolean; count: number; grew: boolean; isWhole: boolean }> {
   const endsAt = performance.now() + waitMs;
   const known = dropdown.offered.size;
   refresh();
@@ -118,7 +119,12 @@ export async function scanOptions(
   const grew = scroller !== undefined && dropdown.offered.size > known;
   if (scroller && !isFound() && !grew && prefixedAt !== undefined) await scrollList(scroller, prefixedAt);
   const needsNoTyping = !grew && (prefixedAt !== undefined || dropdown.hadChip === true);
-  return { found: isFound() || needsNoTyping, count: dropdown.offered.size, grew };
+  return {
+    found: isFound() || needsNoTyping,
+    count: dropdown.offered.size,
+    grew,
+    isWhole: !scroller || performance.now() <= endsAt,
+  };
 }
 
 /** Frames are spent only on a list that redraws as it scrolls, or at its end, where more may load. */
@@ -159,7 +165,7 @@ export function confirmChoice(value: string, wait: Wait): Promise<Outcome> {
     const { chosen } = dropdown;
     const display = control && isRendered(control) ? displayOf(control) : value;
     const isMarked = chosen?.matches('[aria-selected="true"], [aria-checked="true"]') === true;
-    const showsValue = rankContained(display, { value, hasParameter: true }) !== undefined;
+    const showsValue = rankContained(display, asWords(literal(value))) !== undefined;
     const isOther = (text: string): boolean =>
       text === fold(display) && !isNamespaced(text, value) && rankWhole(text, literal(value)) === undefined;
     const showsOther = [...dropdown.offered].some(isOther);

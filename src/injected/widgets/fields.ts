@@ -2,13 +2,14 @@ import { collapse } from '../../selectors/text-match.js';
 import type { Refind } from '../act/click.js';
 import { arm, disarm } from '../act/guard.js';
 import { noteTyping } from '../act/highlights.js';
-import { nextTask, timersPending } from '../activity/activity.js';
+import { askPageWorld, nextTask, timersPending } from '../activity/activity.js';
+import { KEYS_ASKED } from '../activity/page-events.js';
 import { findPageError } from '../activity/page-signals.js';
 import { FailWait, NotYet, refresh } from '../activity/retry.js';
 import { shownText } from '../dom/page-text.js';
 import { isEditable } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { focusedElement, isWithin } from '../dom/tree.js';
+import { ancestryOf, focusedElement, isWithin } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { describe, quote } from '../find/describe.js';
 import { requireSettled } from '../find/pick.js';
@@ -19,12 +20,14 @@ import { settings } from '../settings.js';
 
 const SEGMENTED = /^(date|time|datetime-local|month|week)$/;
 const UNTYPED = /^(color|range)$/;
-const REACTION = { causedMs: 600, otherMs: 0 };
+/** A box of a code that is spread over several is no wider than this. */
+const WIDEST_BOX_PX = 80;
 
 interface Typed {
   element: Element;
   value: string;
   refind: Refind;
+  before?: string;
 }
 
 let typing: Typed | undefined;
@@ -95,8 +98,8 @@ function assign(input: HTMLInputElement, value: string): void {
  * What is typed into a date depends on the locale. So it is set, then stepped up and down again with real keys, of
  * which the page hears only the last.
  */
-export function beginEdit(field: Element, value: string, refind: Refind): Entry {
-  typing = { element: field, value, refind };
+export function beginEdit(field: Element, value: string, refind: Refind, byKeys: boolean): Entry {
+  typing = { element: field, value, refind, before: fieldValue(field) };
   lastTyped.set(field, value);
   noteTyping(field, value);
   filled = filled.filter(({ element }) => element !== field);
@@ -111,16 +114,36 @@ export function beginEdit(field: Element, value: string, refind: Refind): Entry 
     return 'none';
   }
   readyTyping(field);
+  if (value !== '' && !value.includes('\n') && (byKeys || needsKeys(field))) return 'keys';
   if (value !== '' || fieldValue(field) !== '') return 'type';
   disarm();
   return 'none';
+}
+
+/** A mask or a model that is fed by key presses, or a box for one character of a code. */
+function needsKeys(field: Element): boolean {
+  return field instanceof HTMLInputElement && (field.maxLength === 1 || askPageWorld(KEYS_ASKED, field));
+}
+
+/** What a row of small boxes holds, from this one on. */
+function spreadValue(first: HTMLInputElement): string {
+  const isBox = (input: Element): boolean => isRendered(input) && input.getBoundingClientRect().width <= WIDEST_BOX_PX;
+  const group = ancestryOf(first)
+    .slice(1, 4)
+    .find((node) => queryAll('input', node).length > 1);
+  const inputs = group && isBox(first) ? (queryAll('input', group).filter(isBox) as HTMLInputElement[]) : [first];
+  return inputs
+    .slice(inputs.indexOf(first))
+    .map(({ value }) => value)
+    .join('');
 }
 
 function holds(element: Element, value: string): boolean {
   const held = fieldValue(element) ?? shownText(element);
   if (element instanceof HTMLTextAreaElement) return held === value.replace(/\r\n?/g, '\n');
   if (!(element instanceof HTMLInputElement)) return collapse(held) === collapse(value);
-  return held === (element.type === 'color' ? value.toLowerCase() : value);
+  if (held === (element.type === 'color' ? value.toLowerCase() : value)) return true;
+  return held.length === 1 && spreadValue(element) === value;
 }
 
 /** An editor that closes on blur has nothing left to compare. */
@@ -133,7 +156,7 @@ function lossOf({ element, value, refind }: Typed): Problem | undefined {
   return { code: 'value_not_kept', found: `${describe(current)} was given ${quote(value)}, but now holds ${held}` };
 }
 
-export async function commitField(stepId: string, blur: boolean): Promise<InputResult> {
+export async function commitField(stepId: string, blur: boolean, mayRetype = false): Promise<InputResult> {
   const delivery = disarm();
   const typed = typing;
   typing = undefined;
@@ -144,6 +167,10 @@ export async function commitField(stepId: string, blur: boolean): Promise<InputR
   }
   const focused = focusedElement();
   const early = lossOf(typed);
+  // A mask whose listener is on some ancestor shows only now, by having refused the text or kept one character of it.
+  const held = fieldValue(typed.element) ?? '';
+  if (early && mayRetype && (held === typed.before || held.length <= 1 || /_/.test(held)))
+    return { delivery: 'hit', wantsKeys: true };
   if (focused instanceof HTMLElement && isWithin(focused, typed.element)) focused.blur();
   await nextTask();
   refresh();
@@ -182,7 +209,8 @@ export function whileFieldsReact(wait: Wait): NotYet | undefined {
   const last = filled.at(-1);
   if (!last) return undefined;
   if (!wait.networkQuiet) requireSettled('brief', wait);
-  if (performance.now() - last.at < REACTION.causedMs + 100 && timersPending(REACTION)) {
+  const { fieldReaction } = settings.limits;
+  if (performance.now() - last.at < fieldReaction.causedMs + 100 && timersPending(fieldReaction)) {
     return new NotYet(() => ({ code: 'page_busy', found: 'the page is still reacting to what was typed' }));
   }
   const loss = findLostValue();

@@ -1,0 +1,26 @@
+// Masking covers what users and pages wrote. A result's codes, ids, statuses and file paths stay as they are, so that
+// with the password "console" the code is still `console_unreachable`.
+
+import type { Secrets } from '../core/secrets.js';
+import type { FailureDetail, StepResult, WorkflowRunResult } from './types.js';
+
+export function maskStep(step: StepResult, secrets: Secrets): StepResult {
+  return { ...step, ...(step.error !== undefined && { error: secrets.mask(step.error) }) };
+}
+
+export function maskResult(result: WorkflowRunResult, secrets: Secrets): WorkflowRunResult {
+  const { label, object, steps, error, writes, outputs, warnings } = result;
+  return {
+    ...result,
+    ...secrets.maskDeep({ label, object, outputs, warnings }),
+    steps: steps.map((step) => maskStep(step, secrets)),
+    ...(error && { error: { ...error, message: secrets.mask(error.message) } }),
+    // The page chose these paths, and may have put a token in one.
+    writes: writes.map((write) => ({ ...write, path: secrets.mask(write.path) })),
+  };
+}
+
+export function maskDetail(detail: FailureDetail, secrets: Secrets): FailureDetail {
+  const { code, location, stepId, phase, screenshotPath, ...texts } = detail;
+  return { ...secrets.maskDeep(texts), code, location, stepId, phase, screenshotPath };
+}
