@@ -86,8 +86,8 @@ describe('a refused write', () => {
     expectFailure(await play(typing('POST'), [fill(field('Name'), 'web')]), 's1', 'write_refused');
   });
 
-  it('fails a fill whose field saves itself', async () => {
-    expectFailure(await play(typing('PUT'), [fill(field('Name'), 'web'), GO]), 's1', 'write_refused');
+  it('fails a fill whose field saves itself, where no later write holds the value', async () => {
+    expectFailure(await play(typing('PUT'), [fill(field('Name'), 'web'), GO]), 's1', 'write_refused', ['1']);
   });
 });
 
@@ -100,7 +100,10 @@ it('fails the pause during which an error appears, not the step after it', async
 it('takes a read that outlasts the settling limit for a long poll, and goes on', async () => {
   // The step has more time than the test, so only the limit can end its wait.
   const gone = step('assert', "text('Never')", { state: 'hidden', wait_timeout_ms: 600_000 });
-  expectPass(await play(saving("fetch('/events?hang')"), [GO, gone], { limits: shortenedLimits(100) }), []);
+  expectPass(
+    await play(saving("fetch('/events?hang')"), [GO, gone], { operation: 'read', limits: shortenedLimits(100) }),
+    [],
+  );
 });
 
 it('does not verify a login on the login form', async () => {

@@ -56,7 +56,7 @@ describe('a choice that shows as a chip beside the input', () => {
     ['marks it', '<div role="option" aria-selected="true">east</div>'],
     ['leaves it out', ''],
   ])('is left alone where the list %s', async (_how, options) => {
-    expectPass(await play(chips(options), [select(ZONE, 'east')]), []);
+    expectPass(await play(chips(options), [select(ZONE, 'east')], { operation: 'update' }), []);
   });
 
   it('is not believed where the list still offers it', async () => {

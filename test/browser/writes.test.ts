@@ -31,7 +31,9 @@ describe('a write that goes wrong', () => {
       { ...GO_UNTIL_DONE, wait_timeout_ms: 3000 },
     ]);
     expectFailure(run, 's1', 'write_unanswered');
-    expect(run.writes).toEqual([{ stepId: 's1', method: 'POST', path: '/api/did', status: null }]);
+    expect(run.writes).toEqual([
+      { stepId: 's1', method: 'POST', path: '/api/did', status: null, verdict: 'unanswered' },
+    ]);
   });
 
   it('is put down to its step when it goes out late', async () => {
@@ -43,11 +45,14 @@ describe('a write that goes wrong', () => {
   });
 
   it('is forgiven when the page repeats it with success', async () => {
-    const run = await play(
-      saving("await did(1, '?status=503'); setTimeout(() => did(1).then(() => say('Done')), 600)"),
-      [GO_UNTIL_DONE],
-    );
-    expectPass(run, ['1']);
+    const statuses = [503, 200];
+    const send = "fetch('/save', { method: 'POST', body: 1 })";
+    const pages = {
+      '/': saving(`await ${send}; setTimeout(() => ${send}.then(() => say('Done')), 600)`),
+      '/save': (_request, response) => response.writeHead(statuses.shift()).end(),
+    };
+    const run = await play(pages, [GO_UNTIL_DONE]);
+    expectPass(run, []);
     expect(run.writes.map(({ status }) => status)).toEqual([503, 200]);
   });
 
@@ -143,8 +148,16 @@ describe('postconditions', () => {
       'it comes back with the reload',
       "const old = row; row.remove(); await did(1); await fetch('/x?wait=600'); $('tbody').append(old)",
     ],
-    ['unchecked', 'the reload fails', "await did(1); $('table').remove(); await fetch('/x?status=500')"],
-    ['unchecked', 'another page is shown', "await did(1); history.pushState(0, '', '/home'); $('table').remove()"],
+    [
+      'failed',
+      'the reload fails, and it is there when read back',
+      "await did(1); $('table').remove(); await fetch('/x?status=500')",
+    ],
+    [
+      'failed',
+      'another page is shown, and it is there when read back',
+      "await did(1); history.pushState(0, '', '/home'); $('table').remove()",
+    ],
   ])('call a removal %s when %s', async (status, _case, script) => {
     const run = await play(list(script), [GO], REMOVED);
     expect([statusOf(run), run.status]).toEqual([status, status === 'failed' ? 'fail' : 'pass']);

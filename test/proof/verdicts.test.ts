@@ -76,6 +76,8 @@ describe('a repeat', () => {
     [false, 'another argument', { body: call(1, 'a') }, { body: call(2, 'b') }],
     [false, 'another part', { body: multipart('x', 'a') }, { body: multipart('y', 'b') }],
     [false, 'another query beside one body', { body: {}, search: '?a' }, { body: {}, search: '?b' }],
+    [true, 'a renewed session in the query', { status: 401, body: 'a', search: '?s=1' }, { body: 'a', search: '?s=2' }],
+    [false, 'a 401 where only the query names the object', { status: 401, search: '?a' }, { search: '?b' }],
     [false, 'another method', {}, { method: 'PUT' }],
     [false, 'bodies that were not captured', { body: undefined }, { body: undefined }],
   ])('is %s with %s', (isRepeat, _case, first, second) => {

@@ -94,7 +94,9 @@ test.each([
 });
 
 test('a value is escaped for where it stands', () => {
-  expect(bind("text('{x}-lb')", 'a').parts).toEqual([{ kind: 'text', text: text('a-lb', true) }]);
+  expect(bind("text('{x}-lb')", 'a').parts).toEqual([
+    { kind: 'text', text: { ...text('a-lb', true), parameters: ['a'] } },
+  ]);
   expect(bind("#{x} [a='{x}'] .row-{x}", `1.'`).source).toBe(String.raw`#\31 \.\' [a='1.\''] .row-1\.\'`);
   expect(bind("xpath=//a[.='{x}' or @id={x}]", `a'b`).source).toBe(`xpath=//a[.="a'b" or @id="a'b"]`);
   expect(bind('li:nth-child({x}) >> nth={x}', '2').source).toBe('li:nth-child(2) >> nth=2');
@@ -163,6 +165,7 @@ test.each([
 ])('the context "%s" gets its kind before its value', (phrase, scope) => {
   expect(parseScopeTemplate(phrase).bind(() => 'a table')).toEqual({
     ...scope,
+    ...('label' in scope && { text: { value: scope.label, hasParameter: true } }),
     source: phrase.replace('{x}', 'a table'),
   });
 });

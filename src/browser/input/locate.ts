@@ -86,7 +86,7 @@ function noteLists(
   { lists = [], status }: Outcome,
   progress: Progress,
 ): void {
-  const byInput = status === 'done' && progress.isInput === true;
+  const byInput = status === 'done' && progress.isInput === true && !progress.isInternal;
   for (const list of lists)
     record<Sighting>(log, log.sightings, { ...list, stepId: run.stepId, byInput, url: tab.url, frameId: frame.id });
 }
@@ -109,7 +109,7 @@ async function beforeInput(
     located = await ready({ ...progress, isInput: true });
   }
   if (stoppedSubmit?.isCertain && !isInternal) throwIfUnchecked(driver, located.frame, stoppedSubmit);
-  run.target = { frameId: located.frame.id, isLogin: located.isLogin };
+  if (!isInternal) run.target = { frameId: located.frame.id, isLogin: located.isLogin };
   return located;
 }
 

@@ -53,13 +53,18 @@ export async function concludeInput(
   throw failureOf(driver, problem);
 }
 
-async function press(driver: Tabs, frame: Frame, point: Point, { deadline }: Progress): Promise<InputResult> {
+async function press(
+  driver: Tabs,
+  frame: Frame,
+  point: Point,
+  { deadline, isInternal }: Progress,
+): Promise<InputResult> {
   const ancestors = ancestorsOf(driver, frame);
   try {
     const inTab = await toTab(driver, frame, point, true, deadline).catch(ignoreNavigation);
     if (!inTab) return { delivery: 'missed' };
     deadline.throwIfAborted();
-    driver.beginInput('press');
+    driver.beginInput(isInternal ? 'internal' : 'press');
     await sendClick(driver, inTab, deadline);
     return await resultOfInput(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'));
   } finally {

@@ -6,7 +6,6 @@ import type { AttachedTab, Chrome, TabOwner } from '../cdp/chrome.js';
 import { ProtocolError, type Session } from '../cdp/connection.js';
 import { DocumentGone, shownAddress } from '../failure.js';
 import { LIMITS, type Limits } from '../proof/limits.js';
-import type { Cause } from '../proof/log.js';
 import { Traffic } from '../proof/traffic.js';
 import type { RunSetup } from '../requests.js';
 import type { Frame, World } from './frame-tree.js';
@@ -125,10 +124,15 @@ export abstract class Tabs implements TabOwner {
   }
 
   /** Called just before an input goes out. */
-  beginInput(kind: Cause['kind'], text?: string): void {
+  beginInput(kind: 'press' | 'typing' | 'internal', text?: string): void {
     const { run, tab } = this;
     run.input.sent();
-    [run.lastInput, run.stoppedSubmit, tab.lastReport] = [{ ...run.step }, undefined, undefined];
+    tab.lastReport = undefined;
+    if (kind === 'internal') {
+      this.traffic.beginWork(true);
+      return;
+    }
+    [run.lastInput, run.stoppedSubmit] = [{ ...run.step }, undefined];
     const { url } = tab.frames.get(run.target?.frameId) ?? tab;
     this.traffic.beginAction({ stepId: run.stepId, kind, text, isLogin: run.target?.isLogin }, url);
   }

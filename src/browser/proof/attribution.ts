@@ -30,7 +30,10 @@ export function matchesAny(patterns: RequestPattern[], { method, path }: Pick<Ex
 }
 
 /** Whether a request changes nothing: by the profile, by its method, or as a GraphQL query or a socket's heartbeat. */
-export function isRead(exchange: Exchange, { reads, polls = [], writes = [] }: Pick<SiteProfile, 'reads' | 'polls' | 'writes'>): boolean {
+export function isRead(
+  exchange: Exchange,
+  { reads, polls = [], writes = [] }: Pick<SiteProfile, 'reads' | 'polls' | 'writes'>,
+): boolean {
   const { method, body } = exchange;
   if (method !== 'OPTIONS' && matchesAny(writes, exchange)) return false;
   if (SAFE_METHODS.has(method) || matchesAny([...reads, ...polls], exchange)) return true;

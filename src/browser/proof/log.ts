@@ -28,7 +28,7 @@ export interface Exchange {
   /** Empty if it had none, and undefined if it was not captured. */
   body?: string;
   cause?: Cause;
-  /** Set if a timer sent it that is older than the last input: one that has always run, or one of an earlier input. */
+  /** Set if a timer sent it that is older than the last input: one that has always run, or one of an earlier input. What the runner's own click sent counts as `background` too. */
   timer?: 'background' | 'earlier-input';
   toConsole: boolean;
   status: number | null;
@@ -94,10 +94,23 @@ export interface ProofLog {
 }
 
 export function newLog(): ProofLog {
-  return { clock: 0, causes: [], writes: [], edits: [], checks: [], sightings: [], removals: [], hasOtherEffects: false };
+  return {
+    clock: 0,
+    causes: [],
+    writes: [],
+    edits: [],
+    checks: [],
+    sightings: [],
+    removals: [],
+    hasOtherEffects: false,
+  };
 }
 
-export function record<Entry extends { order: number }>(log: ProofLog, list: Entry[], facts: Omit<Entry, 'order'>): Entry {
+export function record<Entry extends { order: number }>(
+  log: ProofLog,
+  list: Entry[],
+  facts: Omit<Entry, 'order'>,
+): Entry {
   const entry = { ...facts, order: ++log.clock } as Entry;
   list.push(entry);
   return entry;

@@ -1,7 +1,7 @@
 // When two requests are the same one: a write that the page tries again, or a poll.
 
 import { isRecord } from '../../core/data-path.js';
-import { parseBody, parseQuery } from './content.js';
+import { parseBody, parseQuery, valuesOf } from './content.js';
 import type { Exchange } from './log.js';
 import { verdictOf } from './verdicts.js';
 
@@ -26,18 +26,22 @@ export function addressOf({ method, origin, path }: Exchange): string {
 }
 
 /** Undefined where the body was not captured: that equals nothing. */
-function contentOf(exchange: Exchange, ignoresVersion = false): string | undefined {
+function contentOf(exchange: Exchange, { ignoresVersion = false, ignoresQuery = false } = {}): string | undefined {
   if (exchange.body === undefined) return undefined;
   const isLeftOut = (key: string): boolean => TRANSPORT.test(key) || (ignoresVersion && VERSION.test(key));
-  const content = without([parseQuery(exchange.search), parseBody(exchange.body)], isLeftOut);
+  const content = without([!ignoresQuery && parseQuery(exchange.search), parseBody(exchange.body)], isLeftOut);
   return `${addressOf(exchange)} ${JSON.stringify(content)}`;
 }
 
 export function isRepeatOf(write: Exchange, later: Exchange): boolean {
   if (addressOf(write) !== addressOf(later)) return false;
-  const isConflict = CONFLICTS.includes(write.status ?? 0);
-  const content = contentOf(write, isConflict);
-  return content !== undefined && content === contentOf(later, isConflict);
+  const leeway = {
+    ignoresVersion: CONFLICTS.includes(write.status ?? 0),
+    // A 401 is about the session, which some pages name in the query. The body must then say what is written.
+    ignoresQuery: write.status === 401 && valuesOf({ ...write, search: '' }).some(Boolean),
+  };
+  const content = contentOf(write, leeway);
+  return content !== undefined && content === contentOf(later, leeway);
 }
 
 /** What stays the same from one heartbeat to the next. */

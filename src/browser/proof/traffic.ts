@@ -21,7 +21,7 @@ interface Flight {
   frameId?: string;
   exchange: Exchange;
   /** The action during which it began, even where that is not what caused it. */
-  during: Cause | undefined;
+  during: object;
   startedAt: number;
   isPoll: boolean;
   /** It may change something, so the body of its answer is read. */
@@ -46,7 +46,8 @@ export class Traffic {
   consoleOrigin: string | undefined;
   #otherOrigins = new Set<string>();
   #profile: Pick<SiteProfile, 'reads' | 'polls' | 'writes'> = { reads: [] };
-  #action: Cause | undefined;
+  /** The last input or `navigate`, which may be the runner's own. */
+  #action = { isInternal: false };
   readonly #flights = new Map<string, Flight>();
   readonly #polls = new Polls();
   readonly #sockets: Sockets;
@@ -72,7 +73,13 @@ export class Traffic {
   /** What follows is put down to this input or `navigate`. `url` is that of the frame that gets an input. */
   beginAction(cause: Omit<Cause, 'order'>, url?: string): void {
     if (url?.startsWith('http')) this.#otherOrigins.add(new URL(url).origin);
-    this.#action = record<Cause>(this.log, this.log.causes, cause);
+    record<Cause>(this.log, this.log.causes, cause);
+    this.beginWork(false);
+  }
+
+  /** A click of the runner's own, on a banner or a pager, is waited for like any other but is no step's input. */
+  beginWork(isInternal: boolean): void {
+    this.#action = { isInternal };
     this.#polls.beginAction();
     this.documentStatuses.clear();
     this.failedRead = undefined;
@@ -93,7 +100,9 @@ export class Traffic {
   get scriptWaitMs(): number {
     const { ownScriptMs, foreignScriptMs } = this.limits;
     const scripts = [...this.#flights.values()].filter(({ exchange, isPoll }) => exchange.type === 'Script' && !isPoll);
-    const ends = scripts.map(({ startedAt, exchange }) => startedAt + (exchange.toConsole ? ownScriptMs : foreignScriptMs));
+    const ends = scripts.map(
+      ({ startedAt, exchange }) => startedAt + (exchange.toConsole ? ownScriptMs : foreignScriptMs),
+    );
     return Math.max(0, Math.max(...ends) - performance.now());
   }
 
@@ -118,7 +127,8 @@ export class Traffic {
   /** Something followed an input that may have had an effect which the log cannot show. */
   noteOtherEffect(): void {
     const { cause } = this;
-    this.log.hasOtherEffects ||= cause !== undefined && cause.kind !== 'navigation' && !cause.isLogin;
+    this.log.hasOtherEffects ||=
+      cause !== undefined && cause.kind !== 'navigation' && !cause.isLogin && !this.#action.isInternal;
   }
 
   /** A tab or a worker that has ended reports nothing more. */
@@ -127,7 +137,8 @@ export class Traffic {
   }
 
   #abandon(isLeft: (flight: Flight) => boolean): void {
-    for (const { id } of [...this.#flights.values()].filter(isLeft)) this.#end(id, 'the page went away before the answer came');
+    for (const { id } of [...this.#flights.values()].filter(isLeft))
+      this.#end(id, 'the page went away before the answer came');
   }
 
   #exchangeOf(method: string, url: string, facts: Pick<Exchange, 'type' | 'body' | 'timer'>): Exchange {
@@ -140,6 +151,7 @@ export class Traffic {
   #enter(exchange: Exchange): boolean {
     if (isRead(exchange, this.#profile)) return false;
     const { cause } = this;
+    if (this.#action.isInternal) exchange.timer ??= 'background';
     const isListed = matchesAny(this.#profile.writes ?? [], exchange);
     if (!cause || (cause.kind === 'navigation' && !isListed)) this.#polls.noteUnprompted(exchange);
     else if (isListed || !this.#polls.isHeartbeat(exchange)) {
@@ -164,7 +176,10 @@ export class Traffic {
     const body = request.postData ?? (request.hasPostData ? undefined : '');
     const exchange = this.#exchangeOf(request.method, request.url, { type, body, timer });
     const earlier = this.#flights.get(id);
-    if (redirectResponse && earlier?.isWrite) return this.#redirect(earlier.exchange, redirectResponse.status, exchange);
+    if (redirectResponse && earlier?.isWrite) {
+      this.#redirect(earlier.exchange, redirectResponse.status, exchange);
+      return;
+    }
     const startedAt = performance.now();
     const isPoll = this.#polls.noteStart(exchange, startedAt).isPoll || matchesAny(this.#profile.polls ?? [], exchange);
     const isWrite = this.#enter(exchange);
@@ -198,7 +213,11 @@ export class Traffic {
     if (exchange.type === 'Document') this.documentStatuses.set(requestId, status);
     if (fromServiceWorker && flight.isWrite) this.#noteRelay(exchange, serviceWorkerResponseSource === 'network');
     flight.isPoll ||= mimeType === 'text/event-stream';
-    const silenceMs = flight.isWrite ? (STREAMS.test(mimeType) ? 0 : this.limits.replyBodyMs) : this.#unreadMs(exchange, response);
+    const silenceMs = flight.isWrite
+      ? STREAMS.test(mimeType)
+        ? 0
+        : this.limits.replyBodyMs
+      : this.#unreadMs(exchange, response);
     const cut = (): void => {
       exchange.isReplyCut = /json/.test(mimeType) && !STREAMS.test(mimeType);
       this.#end(requestId, CANCELLED);
@@ -210,7 +229,9 @@ export class Traffic {
   /** A write that a service worker only passed on is in the log twice, and the worker's own entry is kept. */
   #noteRelay(write: Exchange, isFromNetwork: boolean): void {
     write.isFromServiceWorker = !isFromNetwork;
-    const twin = this.log.writes.slice(this.log.writes.indexOf(write as Write) + 1).some((later) => isRepeatOf(write, later));
+    const twin = this.log.writes
+      .slice(this.log.writes.indexOf(write as Write) + 1)
+      .some((later) => isRepeatOf(write, later));
     if (isFromNetwork && twin) this.#strike(write);
   }
 

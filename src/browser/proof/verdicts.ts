@@ -45,7 +45,11 @@ function isLoginPage(html: string): boolean {
 /** A login may go on to its own next page, and a logout is meant to end at the login. */
 export function endsAtLogin({ path, redirect, reply = '', cause }: Exchange): boolean {
   if (!redirect || cause?.isLogin || LOGOUT_PATH.test(path)) return false;
-  return LOGIN_PATH.test(redirect.path) || isLoginPage(reply) || (!redirect.toConsole && /auth|login|saml/i.test(redirect.origin + redirect.path));
+  return (
+    LOGIN_PATH.test(redirect.path) ||
+    isLoginPage(reply) ||
+    (!redirect.toConsole && /auth|login|saml/i.test(redirect.origin + redirect.path))
+  );
 }
 
 function isConfirmingReply(reply: string | undefined): boolean {
@@ -58,7 +62,8 @@ export function verdictOf(write: Exchange): Verdict {
   const { method, status, redirect } = write;
   if (Math.max(status ?? 0, redirect?.status ?? 0) >= 400 || endsAtLogin(write)) return 'refused';
   if (refusalsIn(write).length > 0) return 'refused';
-  if (method === 'WS') return write.networkError ? 'unanswered' : isConfirmingReply(write.reply) ? 'accepted' : 'opaque';
+  if (method === 'WS')
+    return write.networkError ? 'unanswered' : isConfirmingReply(write.reply) ? 'accepted' : 'opaque';
   // The page cannot hear the answer to a beacon, and Chrome often does not report it.
   if (status === null) return write.type === 'Ping' ? 'opaque' : 'unanswered';
   const isWhole = write.isOver && !write.isReplyCut && redirect?.status !== null;
@@ -82,6 +87,7 @@ export function describeOutcome(exchange: Exchange): string {
   const lastStatus = redirect?.status ?? status;
   if (endsAtLogin(exchange)) return `${subject} was redirected to the login at ${redirect?.path}`;
   if (lastStatus !== null && lastStatus >= 400) return `${subject} was refused with ${lastStatus}`;
-  if (verdictOf(exchange) === 'refused') return `${subject} was refused in ${status ? `an answer of ${status}` : 'its reply'}`;
+  if (verdictOf(exchange) === 'refused')
+    return `${subject} was refused in ${status ? `an answer of ${status}` : 'its reply'}`;
   return `${subject} ${networkError ? `broke (${networkError})` : 'was never answered'}`;
 }

@@ -79,7 +79,9 @@ export async function throwIfLeftRefused(driver: Tabs, deadline: Deadline): Prom
 /** The refusals that fail nothing, or nothing yet. Each address is named once in a run. */
 function warnOfRefusals(driver: Tabs): void {
   const { run, traffic } = driver;
-  const lost = openWrites(driver).filter((write) => verdictOf(write) === 'refused' && isLost(write, traffic.log.writes));
+  const lost = openWrites(driver).filter(
+    (write) => verdictOf(write) === 'refused' && isLost(write, traffic.log.writes),
+  );
   for (const refusal of [...lost, ...traffic.backgroundRefusals.splice(0)]) {
     if (!run.warnedOf.has(addressOf(refusal))) run.warnings.push(describeOutcome(refusal));
     run.warnedOf.add(addressOf(refusal));

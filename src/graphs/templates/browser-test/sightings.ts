@@ -5,6 +5,8 @@ import {
   type BrowserTool,
 } from '../../../browser/browser-tool.js';
 import type { PlaywrightView, TrialQuery } from '../../../browser/capture/inspection.js';
+import type { WriteRecord } from '../../../browser/proof/evidence.js';
+import { DEFAULT_TIMEOUT_MS } from '../../../browser/requests.js';
 import { codeOf } from '../../../core/errors.js';
 import { Secrets } from '../../../core/secrets.js';
 import type { LocatorQuery } from '../../../injected/bundles/protocol.js';
