@@ -1,7 +1,9 @@
 import type { ErrorCode } from '../core/error-codes.js';
 import { SurroundingsError, ToolError } from '../core/errors.js';
 
-/** What a step was doing: finding its target and acting, waiting for its `wait_for`, or waiting for a write's answer. */
+/**
+ * What a step was doing: finding its target and acting, waiting for its `wait_for`, or waiting for a write's answer.
+ */
 export type Phase = 'action' | 'wait_for' | 'write';
 
 export interface FailureFacts {

@@ -89,7 +89,10 @@ export interface Problem {
   stepId?: string;
 }
 
-/** The fields that a click or key left invalid. `isCertain`: it was meant to submit, and they did not just lose the focus. */
+/**
+ * The fields that a click or key left invalid. `isCertain`: it was meant to submit, and they did not just lose the
+ * focus.
+ */
 export interface StoppedSubmit {
   found: string;
   isCertain: boolean;

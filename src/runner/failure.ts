@@ -26,7 +26,7 @@ export async function recordFailure(error: unknown, { plan, results, browser, sc
   const code = codeOf(error) ?? 'step_failed';
   const { location } = condition?.condition ?? failedStep?.step ?? plan;
 
-  // Neither is there to be had from a browser that is gone, or after an abort.
+  // Both fail on a browser that is gone, and after an abort.
   const { diagnosis } = await browser.send({ action: 'diagnose', code }).catch(() => ({ diagnosis: undefined }));
   const screenshotPath = await screenshots.take(failedStep, undefined, SCREENSHOT_MS).catch(() => undefined);
 

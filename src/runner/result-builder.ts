@@ -73,7 +73,8 @@ export class ResultBuilder {
 
   fail(failedStep: Entry | undefined, message: string, failure: FailureDetail): void {
     const last = this.#entries.at(-1);
-    // The step that was only waiting when an earlier one's fault came out has neither passed nor failed.
+    // A step that was only waiting when an earlier step's failure showed has neither passed nor failed, so it is
+    // dropped.
     if (last?.isOpen && last !== failedStep && !last.step.child) this.#entries.pop();
     this.#failure = { error: { code: failure.code, message }, failedAtStep: failedStep?.step.id };
     if (failedStep) this.end(failedStep, message);

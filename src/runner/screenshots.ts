@@ -25,7 +25,7 @@ export class Screenshots {
       ? [name.replace(/\.png$/i, '')]
       : [workflow.id, ...(entry ? [String(entry.info.index), entry.step.id] : ['end'])];
     const path = join(this.#folder, `${parts.map((part) => safeFileName(secrets.mask(part))).join('-')}.png`);
-    // With less patience than a step has, a picture would take a slow page for a frozen one, and so fail the run.
+    // A screenshot gets a step's time. With less, a slow page would count as frozen and fail the run.
     const timeoutMs = Math.min(Math.max(this.options.timeoutMs ?? 0, DEFAULT_TIMEOUT_MS), atMostMs);
     await this.browser.send({ action: 'screenshot', path, timeoutMs });
     if (entry) entry.result.screenshotPath = path;

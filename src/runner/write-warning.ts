@@ -2,7 +2,9 @@ import { enclosingNode, type WriteNote } from '../core/enclosing-node.js';
 import { hasTrait } from '../workflow/actions.js';
 import type { WorkflowRunResult } from './types.js';
 
-/** Tells the graph node that started a run, if one did, that it may write: before the first input, in case of a kill. */
+/**
+ * Tells the graph node that started a run, if one did, that it may write: before the first input, in case of a kill.
+ */
 export class WriteWarning {
   readonly #node = enclosingNode.getStore();
   #note: WriteNote | undefined;

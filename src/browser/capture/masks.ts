@@ -10,7 +10,7 @@ import type { Tabs } from '../page/tabs.js';
 
 /** Keeps secrets out of pictures: for the moment of a screenshot, and all the time while someone watches or records. */
 export class Masks {
-  /** Of every run on this tool: what an earlier one typed may still be on the page. */
+  /** The secrets of every run on this tool, because what an earlier run typed may still be on the page. */
   readonly secrets = new Secrets();
   /** Each with the id of the script that masks its new documents before their first paint. */
   readonly #sessions = new Map<Session, Promise<string | undefined> | undefined>();
@@ -28,7 +28,7 @@ export class Masks {
     for (const value of values) this.secrets.add(value);
   }
 
-  /** What a step extracts as a secret is one from now on, and the runner only tells of it with the next step. */
+  /** A secret that a step extracts is masked at once. The runner would only report it with the next step. */
   noteRead(text: string): string {
     const { setup, stepId } = this.driver.run;
     if (setup.secretTargets?.some((target) => target.stepId === stepId)) this.secrets.add(text);

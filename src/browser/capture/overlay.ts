@@ -13,7 +13,7 @@ import type { Tabs } from '../page/tabs.js';
 const REMOVAL_MS = 2000;
 const LOOKING = new Set(['wait_for_selector', 'expect', 'get_text']);
 
-/** What the audience of an observable run sees. None of it uses up a step's time. */
+/** The pointer, ring and caption of an observable run. The time spent drawing them is given back to the step. */
 export class Overlay {
   #show: { caption: Caption; glideMs: number; stopListening(): void } | undefined;
   #pointer: Point | undefined;
@@ -54,7 +54,7 @@ export class Overlay {
     progress.deadline.extend(performance.now() - startedAt);
   }
 
-  /** Told of each request that went well. */
+  /** Called after each request that succeeded. */
   async follow(request: BrowserRequest, deadline: Deadline): Promise<void> {
     if (!this.isOn) return;
     const { lastTarget } = this.driver.run;
@@ -75,7 +75,7 @@ export class Overlay {
     });
   }
 
-  /** Also after an abort, since a tab that was attached to stays open. */
+  /** Removes the overlay. This runs after an abort too, because a tab in a person's Chrome stays open. */
   async #end(): Promise<void> {
     if (!this.#show) return;
     this.#show.stopListening();

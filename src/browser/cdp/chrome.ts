@@ -18,7 +18,7 @@ export interface AttachedTab {
   browserContextId?: string;
 }
 
-/** Whoever drives some tabs. It is given the tabs that they open, and told when one closes. */
+/** The driver of some tabs. It is given the tabs that those open, and is told when one closes. */
 export interface TabOwner {
   owns(targetId: string): boolean;
   adopt(tab: AttachedTab): void;
@@ -139,7 +139,10 @@ export class Chrome {
     return tab;
   }
 
-  /** A tab is announced before its id is known, so all are held while one is expected, and the rest let go after. */
+  /**
+   * Chrome announces a new tab before it tells us its id. So all new tabs are held until then, and the others are
+   * released.
+   */
   async #expecting<T>(work: () => Promise<T>): Promise<T> {
     this.#expected++;
     try {

@@ -68,7 +68,7 @@ export class Session {
     for (const listener of this.#listeners.get(event) ?? []) listener(params as never);
   }
 
-  /** Chrome never answers the commands that a crashed or closed target had in hand. */
+  /** Rejects the pending commands, because Chrome never answers those of a target that crashed or closed. */
   end(reason: Error): void {
     this.#ended ??= reason;
     for (const reject of this.#waiting) reject(this.#ended);
@@ -134,7 +134,7 @@ export class Connection {
     }, PULSE_MS).unref();
   }
 
-  /** Does not wait for Chrome's goodbye, which a frozen one never sends. */
+  /** Does not wait for Chrome to close the socket, which a frozen Chrome never does. */
   close(): void {
     this.#end();
     this.client.close().catch(() => {});

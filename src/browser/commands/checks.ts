@@ -60,7 +60,9 @@ export function noteCheck(driver: Driver, { age }: Found, checked: object): Chec
   return record<Check>(log, log.checks, { isNew });
 }
 
-/** A page may show success before the console has answered, so such a `wait_for` counts only if it holds afterwards too. */
+/**
+ * A page may show success before the console has answered, so such a `wait_for` counts only if it holds afterwards too.
+ */
 async function lookAgain(driver: Driver, query: Query, check: Check, deadline: Deadline): Promise<void> {
   const { log } = driver.traffic;
   if (!log.writes.some(({ endOrder = 0 }) => endOrder > check.order)) return;

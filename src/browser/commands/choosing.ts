@@ -118,7 +118,7 @@ class Choice {
     return false;
   }
 
-  /** Typing corrupts a dropdown of fixed choices, so it comes last. True if the whole list was gone through. */
+  /** Looks for the option. Typing corrupts some dropdowns, so it is tried last. True if the whole list was searched. */
   async #search(): Promise<boolean> {
     const { driver, frame, value, deadline } = this;
     while (!deadline.expired) {

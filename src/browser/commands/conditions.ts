@@ -117,7 +117,9 @@ class RowLookup {
     return verify || changesIn(this.driver.traffic.log, span.all).some((write) => verdictOf(write) === 'opaque');
   }
 
-  /** Loads the list's page afresh until `judge` answers. A console may apply a write some time after it has taken it. */
+  /**
+   * Loads the list's page afresh until `judge` answers. A console may apply a write some time after it has taken it.
+   */
   async #readBack(
     list: Sighting,
     judge: (time: Deadline, isLast: boolean) => Promise<Finding | undefined>,

@@ -37,7 +37,9 @@ interface Place {
 
 type Entry = ListedControl & { place: Place };
 
-/** Gathers controls from every frame. Each frame proves its addresses alone, so they are tried on the whole tab here. */
+/**
+ * Gathers controls from every frame. Each frame proves its addresses alone, so they are tried on the whole tab here.
+ */
 class ControlCollector {
   title = '';
   count = 0;

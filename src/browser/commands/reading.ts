@@ -86,7 +86,7 @@ export async function loginState(
     const loginShown = await driver.askPage(deadline.renewed(), 'showsLogin');
     return { url: driver.tab.url, loginShown, settled: isAtRest || !deadline.expired };
   } catch {
-    // A person's way through a login leads over slow and failing pages.
+    // A person who logs in may pass through pages that are slow or fail, and that is no error.
     deadline.throwIfAborted();
     if (driver.fault) throw driver.fault;
     await driver.until(() => !driver.tab.frames.main.unreachableUrl, deadline);

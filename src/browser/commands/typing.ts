@@ -37,7 +37,9 @@ export async function sendKeys(
   }
 }
 
-/** `open` leaves the focus in the field, for the key or the option that follows. `again` is for a list's later items. */
+/**
+ * `open` leaves the focus in the field, for the key or the option that follows. `again` is for a list's later items.
+ */
 export async function fill(
   driver: Driver,
   target: Target,
@@ -100,7 +102,7 @@ export async function pressIn(
   return resultOfInput(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'), isGuarded);
 }
 
-/** The field is not left in between: many drop what was typed and not entered. */
+/** The field keeps the focus between typing and Enter, because many such fields drop their text on blur. */
 export async function addItem(
   driver: Driver,
   target: Target,

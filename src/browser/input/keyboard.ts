@@ -40,7 +40,7 @@ function sendChord(session: Session, { modifiers, key }: KeyChord): Promise<unkn
   ];
 }
 
-/** What became of the input is asked afterwards, so a tab that it closes is no error here. */
+/** Errors are ignored, because a key may close its tab. The caller asks afterwards whether it arrived. */
 async function deliver({ tab }: Tabs, events: Promise<unknown>[], deadline: Deadline): Promise<void> {
   await tab.answer(Promise.allSettled(events), deadline);
 }

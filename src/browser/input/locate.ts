@@ -15,7 +15,9 @@ import { findRefusal, throwIfRefused } from '../proof/writes.js';
 import { clickOn, movePointer } from './pointer.js';
 import { failureOf, type Located, type Progress } from './progress.js';
 
-/** Node's side of a wait. The page does the waiting; Node steps in for what the page cannot know or do. */
+/**
+ * Node's side of a wait. The page's script waits, and returns early when Node must settle the network or click first.
+ */
 
 /** With several frames, each is watched for this long before all are compared again. */
 const FRAME_TURN_MS = 100;
@@ -52,7 +54,7 @@ async function lateFailure(
   );
 }
 
-/** Ends the page's wait as soon as Node learns something that it cannot see. */
+/** Ends the page's wait as soon as Node learns something that the page cannot see, such as a refused write. */
 async function interruptibly<T>(driver: Driver, work: () => Promise<T>): Promise<T> {
   const { tab, run } = driver;
   const frameCount = tab.frames.all.length;
@@ -113,7 +115,7 @@ async function beforeInput(
   return located;
 }
 
-/** Repeats an attempt in the page until it is done, hopeless or late. */
+/** Repeats an attempt in the page until it succeeds, fails for good, or runs out of time. */
 async function retry(driver: Driver, attempt: Attempt, progress: Progress): Promise<Located> {
   const { deadline, isInternal } = progress;
   let settled: SettleLevel | undefined;
@@ -245,7 +247,7 @@ async function attemptInFrames(
     result = { frame, outcome: await driver.ask(frame, deadline, 'waitForElement', inner, goal, turn) };
     if (result.outcome.status !== 'late') break;
   }
-  // Gone from one frame is not yet gone from all.
+  // It is gone from this frame, but another frame may still show it.
   const isPartly = goal.kind === 'gone' && best.length > 0 && result.outcome.status === 'done';
   return isPartly ? { frame: main, outcome: { status: 'late' } } : result;
 }

@@ -20,7 +20,7 @@ async function sendClick({ tab }: Tabs, point: Point, deadline: Deadline): Promi
   await tab.answer(Promise.allSettled(events), deadline);
 }
 
-/** Asks what became of an input. One that took its document away is known by what the guard reported first. */
+/** Asks whether an input reached its target. If it caused a navigation, the guard's earlier report has to answer. */
 export async function resultOfInput(
   driver: Tabs,
   ask: () => Promise<InputResult>,
@@ -39,7 +39,7 @@ export async function resultOfInput(
   }
 }
 
-/** Ends an input that arrived: follows the tab that it opened, and fails on what the page raised. */
+/** After an input has arrived: waits for a tab that it opened, and throws if the page shows an error. */
 export async function concludeInput(
   driver: Tabs,
   { problem, stoppedSubmit }: InputResult,

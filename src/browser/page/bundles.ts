@@ -4,7 +4,7 @@ import type { Frame, World } from './frame-tree.js';
 import { pageScript } from './tab.js';
 import type { Tabs } from './tabs.js';
 
-/** The bundles that a plain run does without. The first use of one in a document loads it there. */
+/** The page scripts that only some runs need. Each is loaded into a document when it is first used there. */
 
 type Bundle = keyof Extras;
 type ArgsOf<Method> = Method extends (...args: infer Args) => unknown ? Args : never;
@@ -48,7 +48,7 @@ export function extraIn<Name extends Bundle>(
   return new Proxy({} as Remote<Extras[Name]>, { get: (_target, method: string) => remote(method) });
 }
 
-/** For a call whose fate does not matter. It never rejects, and never disturbs the step that is running. */
+/** For a call whose result does not matter. It never rejects, and never disturbs the step that is running. */
 export async function tellExtra<Name extends Bundle, Method extends keyof Extras[Name]>(
   frame: Frame,
   bundle: Name,

@@ -6,7 +6,7 @@ export const WORLD = 'catwalk';
 /** A navigation that the page asks for and Chrome does not begin within this time is not going to happen. */
 const REQUEST_LAPSES_MS = 500;
 
-/** The script's home in one document. */
+/** The isolated world in which our script runs, in one document. */
 export interface World {
   id: number;
   uniqueId: string;

@@ -51,7 +51,9 @@ function isIncidental(write: Write, log: ProofLog): boolean {
   return (write.timer === 'background' || write.type === 'Ping') && !carriesTyping(write, log);
 }
 
-/** Not the doing of any step: someone else's, withdrawn by the page, or incidental beside a write that is surely ours. */
+/**
+ * Not the doing of any step: someone else's, withdrawn by the page, or incidental beside a write that is surely ours.
+ */
 function isBackground(write: Write, log: ProofLog): boolean {
   if (!write.toConsole) return true;
   // A search as you type withdraws its own queries.

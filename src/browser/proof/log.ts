@@ -28,7 +28,10 @@ export interface Exchange {
   /** Empty if it had none, and undefined if it was not captured. */
   body?: string;
   cause?: Cause;
-  /** Set if a timer sent it that is older than the last input: one that has always run, or one of an earlier input. What the runner's own click sent counts as `background` too. */
+  /**
+   * Set if a timer sent it that is older than the last input: one that has always run, or one of an earlier input. What
+   * the runner's own click sent counts as `background` too.
+   */
   timer?: 'background' | 'earlier-input';
   toConsole: boolean;
   status: number | null;
@@ -89,7 +92,9 @@ export interface ProofLog {
   sightings: Sighting[];
   /** Rows that were proved gone from a list. */
   removals: { order: number; row: string; list: SeenList }[];
-  /** An input led to something whose effect cannot be told: a page load, a download or a channel that is not watched. */
+  /**
+   * An input led to something whose effect cannot be told: a page load, a download or a channel that is not watched.
+   */
   hasOtherEffects: boolean;
 }
 

@@ -3,7 +3,7 @@ import { shownAddress } from '../failure.js';
 import type { Tabs } from '../page/tabs.js';
 import type { Exchange } from './log.js';
 
-/** Tells a console that is down from a workflow that is wrong. */
+/** Tells a console that is down (exit 3) from a workflow that is wrong (exit 1). */
 
 const UNREACHABLE_ERRORS = /CONNECTION_REFUSED|INTERNET_DISCONNECTED|NAME_NOT_RESOLVED|UNREACHABLE/;
 
@@ -13,7 +13,7 @@ export function outageOf({ networkError = '' }: Exchange, found: string): Surrou
   return new SurroundingsError('console_unreachable', `the console cannot be reached: ${found}`);
 }
 
-/** Chrome's error page, or the server's, is no page to go on in or to pass on. */
+/** A run must neither continue nor pass on Chrome's error page, or on a page that the server answered with 5xx. */
 export function throwIfErrorPage({ tab }: Tabs): void {
   const { status = 0, unreachableUrl, navigation } = tab.frames.main;
   if (navigation || (status < 500 && !unreachableUrl)) return;

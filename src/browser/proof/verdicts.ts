@@ -6,7 +6,9 @@ import type { Exchange, Verdict } from './log.js';
 
 const LOGIN_PATH = /\/(log[-_]?in|sign[-_]?in|sso|authorize|session\/new)(\.\w+)?\/?$/i;
 const LOGOUT_PATH = /(log|sign)[-_]?(out|off)/i;
-/** The keys of an answer that is about an error. With any other key, `error` or `errors` may be an object's own field. */
+/**
+ * The keys of an answer that is about an error. With any other key, `error` or `errors` may be an object's own field.
+ */
 const ENVELOPE = /^(jsonrpc|id|errors?|result|data|extensions|message|code|status|type)$/;
 const LONGEST_REASON = 1000;
 

@@ -19,9 +19,9 @@ export interface Intent {
   accepts(hit: Element, atPress: boolean): boolean;
   /** For keys instead of the pointer. */
   typing?: boolean;
-  /** The page has had the press already, and is owed only the release. */
+  /** The page has had the press already, so only the release is let through. */
   releaseOnly?: boolean;
-  /** Whether an `input` or `change` event is only a means of the runner's, and no news for the page. */
+  /** Whether to hide an `input` or `change` event from the page, because the value is only a step on the way. */
   suppresses?(): boolean;
 }
 
@@ -47,7 +47,7 @@ function guardPointer(event: Event, hit: Element, { accepts, releaseOnly }: Inte
 
   if (delivery !== 'hit') swallow(event);
   else if (releaseOnly && PRESS.includes(event.type)) event.stopImmediatePropagation();
-  // A label passes its click on to its input, which is none of the guard's business.
+  // A label then sends a second click to its input, which the guard must let through.
   else if (event.type === 'click') clicked = true;
 }
 
@@ -77,7 +77,7 @@ export function arm(next: Intent): void {
   [intent, delivery, clicked] = [next, undefined, false];
 }
 
-/** Says what became of the input. With no guard armed there was nothing to miss. */
+/** Takes the guard down, and says whether the input reached its target. With no guard, it counts as a hit. */
 export function disarm(): Delivery {
   const armed = intent;
   intent = undefined;

@@ -2,7 +2,7 @@ import { EndWait } from '../activity/retry.js';
 import type { Point } from '../protocol.js';
 import { settings } from '../settings.js';
 
-/** What the steps leave for the overlay and the masks, which are loaded only when someone is watching. */
+/** State that the overlay and the masks read. They are separate bundles, loaded only when a run is watched. */
 
 export const highlights = {
   /** What the next input is aimed at. */
@@ -11,7 +11,7 @@ export const highlights = {
   secretFields: new WeakSet<Element>(),
 };
 
-/** Ends the wait before any guard is armed, so that the pointer can glide there and the aim be taken again. */
+/** Ends the wait before the guard is armed, so that the overlay's pointer can glide to the target first. */
 export function announceAim(target: Element, point: Point): never {
   highlights.target = target;
   throw new EndWait({ status: 'aimed', point });

@@ -2,7 +2,10 @@ import { activity, lastRestyle, lastShownAt, timersPending } from '../activity/a
 import { ancestryOf } from '../dom/tree.js';
 import type { Point } from '../protocol.js';
 
-/** Tells whether a target is still. A frame costs as much as the rest of a click, so none is spent without cause. */
+/**
+ * Tells whether a target has stopped moving. An animation frame takes as long as a click, so one is awaited only if
+ * needed.
+ */
 
 const RECENT_MS = 100;
 const LONGEST_PAUSE_IN_A_MOVE_MS = 150;

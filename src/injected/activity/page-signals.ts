@@ -12,7 +12,7 @@ import { settings } from '../settings.js';
 import { activity, isNew } from './activity.js';
 import { EndWait, FailWait, NotYet } from './retry.js';
 
-/** What the site profile says to look out for, whatever the step. */
+/** What the site profile says to watch for in every step: spinners, errors, banners and the login form. */
 
 const LONGEST_MESSAGE = 400;
 
@@ -57,14 +57,14 @@ export function whileBusy(layers: Layers, wait: Wait): NotYet | undefined {
   );
 }
 
-/** Begins every attempt: stops at an alarm, and gives the page's layers. */
+/** Every attempt begins here: it fails on a login form or an error banner, and returns the page's layers. */
 export function checkPage(): Layers {
   const alarm = findPageError();
   if (alarm) throw new FailWait(alarm);
   return new Layers();
 }
 
-/** Leaves to have a banner clicked away, unless the step itself is about that banner. */
+/** Asks Node to click a banner away, unless the step itself is about that banner. */
 export function dismissBanners(target: Element | undefined, wait: Wait): void {
   if (wait.isInternal || wait.keepsBanners) return;
   const isBanner = (element: Element): boolean => !target || !(isWithin(target, element) || isWithin(element, target));
@@ -74,7 +74,7 @@ export function dismissBanners(target: Element | undefined, wait: Wait): void {
 
 /** What the page has said since the last input, its alerts first. */
 export function recentWords(): string {
-  // The input took its document away: this one is all answer.
+  // The input loaded a new document, so everything in it is the answer.
   if (activity.inputAt === undefined && document.body) activity.news.add(document.body);
   const news = [...activity.news].filter((element) => element.isConnected && isRendered(element));
   const outermost = news.filter((element) => !news.some((other) => other !== element && isWithin(element, other)));

@@ -10,7 +10,7 @@ export class NotYet {
   ) {}
 }
 
-/** Thrown to end a wait at once: it is hopeless, or Node has to do something first. */
+/** Thrown to end a wait at once, because it cannot succeed or because Node has to do something first. */
 export class EndWait {
   constructor(readonly outcome: Outcome) {}
 }
@@ -52,7 +52,7 @@ export async function watch(wait: Pick<Wait, 'waitMs' | 'explain'>, attempt: () 
         return { status: 'late', problem: wait.explain ? result.explain() : undefined };
       }
       await (result.retryOn === 'frame' ? nextFrame() : nextChange(endsAt - now));
-      // A page that changes all the time still gets half of its thread.
+      // On a page that changes all the time, rest so that our checks take at most half of its thread.
       const restMs = 2 * (now - startedAt) - (performance.now() - startedAt);
       if (restMs > 4) await new Promise((resolve) => setTimeout(resolve, restMs));
     }

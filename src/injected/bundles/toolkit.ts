@@ -19,7 +19,7 @@ import { nativeSelectIn } from '../widgets/native-select.js';
 import { dropdown } from '../widgets/options.js';
 import { isChecked, toggleIn } from '../widgets/toggles.js';
 
-/** What a plain run does without is in bundles that are loaded on first use. They share this script's state through here. */
+/** What the bundles that are loaded later may use of this script. They share its state through here. */
 export const toolkit = {
   /** The functions that those bundles offer to Node. */
   extras: {} as Record<string, (...args: unknown[]) => unknown>,

@@ -78,7 +78,7 @@ export function shownText(element: Element): string {
   return element instanceof HTMLTextAreaElement ? '' : collapse(gatherText(element, getComputedStyle(element)));
 }
 
-/** As the pieces of a partly highlighted word are. A badge begins with a capital, or keeps its distance. */
+/** Whether two elements are the pieces of one partly highlighted word. A badge has a gap, or begins with a capital. */
 function isOneWord(left: Element, right: Element): boolean {
   const [one, other] = [getComputedStyle(left), getComputedStyle(right)];
   const isHighlit = one.fontWeight !== other.fontWeight || /highlight|match/i.test(left.className + right.className);
@@ -107,7 +107,7 @@ function textBeside(element: Element, side: 'previousSibling' | 'nextSibling'): 
   return '';
 }
 
-/** As `app` is in `<mark>app</mark>-2`, which a filtered list shows. */
+/** Whether its text is only a piece of a longer name, as `app` is in `<mark>app</mark>-2`. */
 function isPieceOfName(element: Element): boolean {
   const own = element.textContent ?? '';
   return (
@@ -116,7 +116,7 @@ function isPieceOfName(element: Element): boolean {
   );
 }
 
-/** As the name is in "Nothing matches <b>name</b>". */
+/** Whether it stands in a sentence, as the name does in "Nothing matches <b>name</b>". */
 export function isInSentence(element: Element): boolean {
   return [...(parentOf(element)?.childNodes ?? [])].some((node) => node instanceof Text && hasWords(node.data));
 }

@@ -1,8 +1,8 @@
 import { onMutations } from '../activity/activity.js';
 
-/** Searching a large page takes a millisecond, and a step searches it a dozen times. Most mutations spoil no answer. */
+/** Caches CSS queries. A step queries the page a dozen times, and most mutations change none of the results. */
 
-/** With more to look through, searching again is cheaper than finding out what is spoilt. */
+/** With more mutations than this, querying again is cheaper than finding out which results changed. */
 const MOST_SIFTED = 50;
 
 interface Entry {
@@ -25,7 +25,7 @@ function spoils(record: MutationRecord, css: string, entry: Entry): boolean {
   }
   const holdsMatch = (node: Node): boolean =>
     node instanceof Element && (node.matches(css) || !!node.querySelector(css));
-  // What was taken out may have changed since, so it is not asked: the matches are.
+  // A removed node may have changed since, so the cached matches are checked instead of it.
   const hasLost =
     [...record.removedNodes].some((node) => node instanceof Element) &&
     entry.found.some((element) => !element.isConnected);

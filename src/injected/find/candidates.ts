@@ -36,7 +36,7 @@ function bestOf(matches: Match[], { selector }: Query, { mode }: QueryOptions, l
   const onTop = lowest(matches, ({ element }) => layers.depthOf(element));
   const closest = lowest(onTop, ({ rank }) => rank);
   if (mode === 'observe') return closest;
-  // A title that repeats its button's words is no rival to the button.
+  // A heading with the same words as a button does not make the button ambiguous.
   const byText = selector.parts.at(-1)?.kind === 'text';
   const pressable = byText ? lowest(closest, ({ element }) => Number(!isInteractive(element))) : closest;
   // A widget keeps its value for the form in an input that it hides from everyone.

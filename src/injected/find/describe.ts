@@ -16,7 +16,7 @@ import { leadOf } from './regions.js';
 const MOST_LISTED = 8;
 const MOST_COMPARED = 500;
 
-/** Secrets go first: half of one could not be recognised later. */
+/** Secrets are masked before the text is cut, because half of a secret would not be recognised later. */
 export function clip(text: string, length = 80): string {
   const masked = settings.secrets.reduce((rest, secret) => rest.replaceAll(collapse(secret), '***'), collapse(text));
   return masked.length > length ? `${masked.slice(0, length).replace(/(?<=\s)\S*$/, '')}…` : masked;

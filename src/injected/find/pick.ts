@@ -16,10 +16,13 @@ import { findShown, matchParts, type QueryOptions } from './query.js';
 
 const SETTLE_LEVELS = [undefined, 'brief', 'loading', 'full'];
 
-/** What the page has shown of its answer to the last input. */
+/** The target of the last input, and whether the page has visibly reacted to it. */
 export const lastInput: { element?: Element; answered: boolean } = { answered: true };
 
-/** Goes on only if the page has nothing in hand that could change the answer; else Node waits for that first. */
+/**
+ * Returns only if the page has no pending work that could change the answer. Otherwise Node lets it settle and asks
+ * again.
+ */
 export function requireSettled(level: SettleLevel, wait: Wait): void {
   if (wait.isInternal || SETTLE_LEVELS.indexOf(wait.settled) >= SETTLE_LEVELS.indexOf(level)) return;
   if (level === 'brief' && wait.networkQuiet && !timersPending(settings.limits.replacing)) return;
@@ -42,7 +45,7 @@ function isInUnnamedRow(element: Element, query: Query): boolean {
   return !rowPartOf(query) && !element.matches(FIELDS) && closest(element, ROWS) !== undefined && !isNew(element);
 }
 
-/** Whether the step more likely means something that the last input has yet to bring. */
+/** Whether the step probably means an element that is still to come, such as the button of a dialog that is opening. */
 function isLikelyEarly(element: Element, { scope }: Query, layers: Layers): boolean {
   const { topDialog } = layers;
   if (topDialog && layers.isBehindDialog(element)) return wasTouched(topDialog);
@@ -52,7 +55,7 @@ function isLikelyEarly(element: Element, { scope }: Query, layers: Layers): bool
   );
 }
 
-/** Leaves to turn the page, where the row that is asked for is not on this one and another follows. */
+/** Asks Node to turn the page, if the wanted row is not on this one and there is a next one. */
 export function lookOnNextPage(query: Query, layers: Layers, wait: Wait): void {
   const { nextPage } = settings.profile;
   const row = rowPartOf(query);
@@ -98,7 +101,7 @@ function explainAmbiguity({ scope }: Query, { best, ignoredContext }: Candidates
   };
 }
 
-/** Sets aside a context that names nothing, once the page has settled. Gives the warning. */
+/** Ignores a context that names nothing on the page, once the page has settled. Returns the warning for that. */
 export function ignoreUnmatchedContext(query: Query, candidates: Candidates, wait: Wait): string | undefined | NotYet {
   if (!candidates.ignoredContext || !query.scope) return undefined;
   if (candidates.best.length > 1) return new NotYet(() => explainAmbiguity(query, candidates));

@@ -154,7 +154,7 @@ export function matchParts(parts: SelectorPart[], options: QueryOptions): Match[
   return options.mode === 'act' ? found : found.filter(({ element }) => !hasFadedOut(element));
 }
 
-/** What has faded out proves nothing; but a control may be transparent only until the pointer comes. */
+/** A transparent message is not shown. A transparent control may be, since some appear only on hover. */
 function hasFadedOut(element: Element): boolean {
   if (!isTransparent(element)) return false;
   if (!element.matches(CONTROLS)) return true;

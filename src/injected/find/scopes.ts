@@ -11,7 +11,7 @@ import { findTitles, regionsOf } from './regions.js';
 export interface Narrowed {
   /** The matches in each place that the context names. More than one place is an ambiguity. */
   groups: Match[][];
-  /** The context names something in the top layer, so matches outside it are never taken. */
+  /** The context names something in the top layer. Matches outside it are then never used, even if it has none. */
   binding: boolean;
 }
 
@@ -28,7 +28,7 @@ function smallest(groups: Match[][]): Match[][] {
   );
 }
 
-/** Narrows by the places in the top layer, or where there are none by those behind it, as a hint. */
+/** Narrows to the places in the top layer. If there are none, those behind a dialog are used, but do not bind. */
 function narrowBy(places: Element[], layers: Layers, matchesIn: (place: Element) => Match[]): Narrowed {
   const onTop = places.filter((place) => !layers.isBehindDialog(place));
   return { groups: smallest((onTop.length > 0 ? onTop : places).map(matchesIn)), binding: onTop.length > 0 };

@@ -131,7 +131,7 @@ export function nameHolderOf(row: Element): Element | undefined {
   return spansTable(row) ? undefined : cellUnder(header, row);
 }
 
-/** Rows that have the text are equals, wherever in the holder it stands. */
+/** The best rank of the text inside the cell or row. How deep it is nested makes no difference. */
 function rankIn(holder: Element | undefined, text: LiteralText): number | undefined {
   if (!holder) return undefined;
   const isNotice = holder.matches(ROWS) && spansTable(holder);

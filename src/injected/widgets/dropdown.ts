@@ -127,7 +127,7 @@ export async function scanOptions(
   };
 }
 
-/** Frames are spent only on a list that redraws as it scrolls, or at its end, where more may load. */
+/** Scrolls the list, and gives it one or two animation frames to draw its options. */
 async function scrollList(scroller: Element, top: number): Promise<void> {
   const [before, version] = [scroller.scrollTop, activity.version];
   scroller.scrollTo({ top, behavior: 'instant' });

@@ -38,7 +38,7 @@ let filled: (Typed & { stepId: string; at: number })[] = [];
 
 const lastTyped = new WeakMap<Element, string>();
 
-/** Whether what it holds was typed by a step, and so is no choice that the page has taken. */
+/** Whether the field still holds what a step typed. Such text is not an option that has been chosen. */
 export function holdsTyping(field: Element): boolean {
   return lastTyped.has(field) && lastTyped.get(field) === fieldValue(field);
 }
@@ -150,7 +150,7 @@ function holds(element: Element, value: string): boolean {
 function lossOf({ element, value, refind }: Typed): Problem | undefined {
   const current = element.isConnected ? element : refind();
   if (!current || !isRendered(current) || holds(current, value)) return undefined;
-  // What is left of a secret is no longer recognised as one.
+  // A secret that the field has cut short would not be masked, so it is not quoted.
   const isSecret = current.matches('[type="password"]') || settings.secrets.some((secret) => value.includes(secret));
   const held = isSecret ? 'something else' : quote(fieldValue(current) ?? '');
   return { code: 'value_not_kept', found: `${describe(current)} was given ${quote(value)}, but now holds ${held}` };

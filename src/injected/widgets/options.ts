@@ -138,11 +138,11 @@ export function shownOptions(keep: (option: Element) => boolean = () => true): E
   const control = controlNow();
   const list = control && floatingList(control);
   const lines = list ? linesOfText(list) : [];
-  // A lone line that has just come is rather "Loading" or "Nothing matches".
+  // A single new line is more likely "Loading" or "Nothing matches" than an option.
   return lines.filter((line) => (lines.length > 1 || !isNew(line)) && keep(line));
 }
 
-/** Where no list can be made out, an option is a text that the opening brought. */
+/** Where no list can be found, any text that appeared when the dropdown opened may be an option. */
 function newTexts(value: string): Match[] {
   const isOffered = ({ element }: Match): boolean =>
     isNew(element) &&

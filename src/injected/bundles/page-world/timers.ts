@@ -7,7 +7,9 @@ import { TIMER_FIRED, TIMER_MARKS, TIMERS_ASKED } from '../../activity/page-even
 const LONGEST_WATCHED_MS = 60_000;
 /** A chain of timers that goes on for longer is a poll, an animation or a countdown. */
 const LONGEST_CHAIN = 3;
-/** A timer that is set again and again with no input in between is a poll. A long one is known sooner, as it costs more. */
+/**
+ * A timer that is set again and again with no input in between is a poll. A long one is known sooner, as it costs more.
+ */
 const SHORT_MS = 500;
 const REPEATS_OF_A_SHORT_POLL = 3;
 const FIRST_EVENTS = ['pointerdown', 'keydown'];
