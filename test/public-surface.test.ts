@@ -38,7 +38,7 @@ const CHROME = '--headed --cdp= --chrome= --log-level=';
 const BROWSER = `${CHROME} --profile= --storage-state= --insecure`;
 const CONSOLE = '--catalog= --base-url=';
 const PARAMS = '-p|--param= --params-file=';
-const PACE = '--timeout= --observable --delay= --screenshot-dir=';
+const PACE = '--timeout= --strict --verify --observable --delay= --screenshot-dir=';
 const REPORTS = '--json --report= --junit=';
 const LIMITS = '--allow= --read-only --allow-origin= --secret=';
 const STORE = '--store= --redis=';
@@ -47,7 +47,7 @@ const GRAPH_RUN = '--workflow= --agent= --node= --session= --resume --force --ma
 const COMMANDS = {
   catwalk: '-V|--version',
   'catwalk run': `${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run --step --from= --video=`,
-  'catwalk validate': '--catalog= --json',
+  'catwalk validate': '--catalog= --json --strict',
   'catwalk list': '--catalog= --json',
   'catwalk show': '--catalog= --json',
   'catwalk demo': `${PACE} ${REPORTS} ${CHROME} --serve --port= --login --step --video=`,
@@ -96,7 +96,7 @@ const CODES = {
     resume_would_repeat_write secret_in_graph secret_in_job secret_missing session_damaged session_in_use
     session_mismatch session_not_found session_unwritable session_version unknown_agent unknown_skill
     unknown_step unsupported_action unwritable_output upload_not_found usage workflow_ambiguous
-    workflow_not_allowed workflow_not_found wrong_console`,
+    worker_too_old workflow_not_allowed workflow_not_found wrong_console`,
   step: `
     ambiguous assertion_failed browser_error dialog_missing disabled input_unconfirmed navigation_failed
     navigation_timeout not_checkable not_editable not_found not_reachable option_not_found origin_not_allowed

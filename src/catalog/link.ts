@@ -171,3 +171,10 @@ function matchArguments(
   }
   return given;
 }
+
+/** The warnings about unknown keys in the steps of a workflow and its children, skipped steps included. */
+export function unknownStepKeysOf(root: Linked): Problem[] {
+  return withDescendants(root).flatMap(({ source }) =>
+    allSteps(source.compiled.steps).flatMap((step) => step.unknownKeys),
+  );
+}

@@ -24,6 +24,8 @@ export interface PlanOptions {
   unknownParams?: 'error' | 'warn' | 'ignore';
   /** For a plan that another machine will make again and run: a secret or an upload file may be missing here. */
   deferSecrets?: boolean;
+  /** An unknown key in a step is an error, since a misspelt `condition` would let its step run. */
+  strict?: boolean;
   /** For an agent: no child workflow or upload file may lie outside the catalog. */
   confined?: boolean;
 }

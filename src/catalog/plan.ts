@@ -3,17 +3,18 @@ import { isSecretName } from '../core/secrets.js';
 import { didYouMean } from '../core/suggest.js';
 import { placeholdersOf } from '../selectors/template.js';
 import type { WorkflowDefinition, WorkflowParam } from '../workflow/definition.js';
-import { WorkflowParamError } from '../workflow/errors.js';
+import { WorkflowParamError, WorkflowValidationError } from '../workflow/errors.js';
+import { asStrictError } from '../workflow/findings.js';
 import { Expansion } from './expand.js';
 import { CatalogFolder } from './folder.js';
-import { type Linked, Linker, withDescendants } from './link.js';
+import { type Linked, Linker, unknownStepKeysOf, withDescendants } from './link.js';
 import type { PlanOptions, RunPlan } from './plan-types.js';
 import { Planning } from './planning.js';
 import { type Library, sourceOf } from './sources.js';
 
 export type { PlanOptions };
 
-type LinkOptions = Pick<PlanOptions, 'catalog' | 'confined'>;
+type LinkOptions = Pick<PlanOptions, 'catalog' | 'confined' | 'strict'>;
 
 /** Checks all that needs no browser. Throws a `WorkflowValidationError` or a `WorkflowParamError`. */
 export async function planWorkflow(workflow: WorkflowDefinition, options: PlanOptions = {}): Promise<RunPlan> {
@@ -64,12 +65,15 @@ export function parameterNames(workflow: WorkflowDefinition, options: LinkOption
 
 export function linkWorkflow(
   workflow: WorkflowDefinition,
-  { catalog, confined }: LinkOptions,
+  { catalog, confined, strict }: LinkOptions,
 ): { linked: Linked; library: Library } {
   const source = sourceOf(workflow);
   const open = catalog?.files ?? source.library ?? new CatalogFolder(undefined);
   const library = confined && open instanceof CatalogFolder ? open.confined() : open;
-  return { linked: new Linker(library).link(source), library };
+  const linked = new Linker(library).link(source);
+  const unknownKeys = strict ? unknownStepKeysOf(linked) : [];
+  if (unknownKeys.length > 0) throw new WorkflowValidationError(unknownKeys.map(asStrictError));
+  return { linked, library };
 }
 
 function settableParams(root: Linked): Map<string, WorkflowParam> {

@@ -46,6 +46,7 @@ export const ERROR_CODES = {
   invalid_redis_url: ['input', 'the Redis URL is not valid'],
   invalid_snapshot: ['input', 'the workflows in a queued job cannot be read'],
   secret_in_job: ['input', 'a queued job would hold a secret'],
+  worker_too_old: ['input', 'a worker does not know an option or the version of a job'],
   wrong_console: ['input', 'a worker was given a job for a console that it does not serve'],
   invalid_graph: ['input', 'a graph is not valid, or cannot be loaded'],
   invalid_graph_name: ['input', 'the name cannot be used for a stored graph'],

@@ -6,6 +6,11 @@ export function badge(verdict: Verdict): Markup {
   return html`<span class="badge ${verdict}">${VERDICTS[verdict]}</span>`;
 }
 
+/** Beside a verdict, so that a weak pass shows before its section is opened. */
+export function caveat(words: string | undefined): Content {
+  return words !== undefined && html`<span class="caveat">${words}</span>`;
+}
+
 /** A verdict as a shape, so that colour is never the only sign. */
 export function mark(verdict: Verdict, word: string = VERDICTS[verdict]): Markup {
   return html`<span class="mark ${verdict}" role="img" aria-label="${word}" title="${word}">${SYMBOLS[verdict]}</span>`;

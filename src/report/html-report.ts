@@ -1,9 +1,10 @@
 import { writeFile } from 'node:fs/promises';
-import { badge, facts, folded, mark } from './html-parts.js';
+import { badge, caveat, facts, folded, mark } from './html-parts.js';
 import { renderRun } from './html-run.js';
 import { STYLE } from './html-style.js';
 import { html, type Markup, page } from './markup.js';
 import { loadPictures, type Pictures } from './pictures.js';
+import { caveatOf, tallyOfPasses } from './proof-wording.js';
 import { type Report, type ReportedRun, type ReportSection, type Verdict, verdictOf } from './report.js';
 import { formatDuration, VERDICTS } from './wording.js';
 
@@ -22,9 +23,11 @@ export async function writeHtmlReport(file: string, report: Report): Promise<voi
 function renderHeader(report: Report): Markup {
   const started = report.startedAt && `${report.startedAt.slice(0, 19).replace('T', ' ')} UTC`;
   const results = report.sections.length > 1 ? tally(report.sections) : undefined;
+  const runs = report.sections.flatMap((section) => section.runs);
+  const passes = runs.length > 1 ? tallyOfPasses(runs) : undefined;
   return html`<header class="${report.verdict}">
-    <div class="title">${badge(report.verdict)}<h1>${report.title}</h1></div>
-    ${facts({ Results: results, Duration: formatDuration(report.durationMs), Started: started, ...report.facts })}
+    <div class="title">${badge(report.verdict)}<h1>${report.title}</h1>${runs.length === 1 && caveat(caveatOf(runs))}</div>
+    ${facts({ Results: results, 'Runs that passed': passes, Duration: formatDuration(report.durationMs), Started: started, ...report.facts })}
     ${report.message && html`<pre class="message">${report.message}</pre>`}
   </header>`;
 }
@@ -49,7 +52,7 @@ function renderSections({ title, sections }: Report, pictures: Pictures): Markup
     ${sections.map(
       (section, index) => html`<details class="card" id="section-${index}" ${(isFew || wentWrong(section)) && 'open'}>
         <summary>
-          ${mark(section.verdict)}<h2>${section.title}</h2>
+          ${mark(section.verdict)}<h2>${section.title}</h2>${caveat(caveatOf(section.runs))}
           <span class="time">${formatDuration(section.durationMs)}</span>
         </summary>
         ${renderSectionBody(section, pictures, 3)}
@@ -69,6 +72,7 @@ function renderFoldedRun(run: ReportedRun, pictures: Pictures, level: number): M
   return html`<details class="run" ${run.status === 'fail' && 'open'}>
     <summary>
       ${mark(verdictOf(run))}<h${level}>${run.label}</h${level}>${run.role && html`<span class="role">${run.role}</span>`}
+      ${caveat(caveatOf([run]))}
       <span class="time">${formatDuration(run.totalDurationMs)}</span>
     </summary>
     ${renderRun(run, pictures, level + 1)}

@@ -3,11 +3,13 @@ import type { ConditionResult, WriteRecord } from '../runner/types.js';
 import { facts, mark, table } from './html-parts.js';
 import { type Content, html, type Markup } from './markup.js';
 import type { Pictures } from './pictures.js';
+import { describeProof, isWeakPass, subjectOf, whyUnchecked } from './proof-wording.js';
 import { verdictOf } from './report.js';
 import { failureScreenshot, type RecordedStep, type RunRecord } from './run-record.js';
 import { formatDuration, formatValue, SIDE_EFFECTS } from './wording.js';
 
 const CONDITION_VERDICTS = { verified: 'pass', failed: 'fail', unchecked: 'skipped' } as const;
+const WRITE_VERDICTS = { accepted: 'pass', refused: 'fail', unanswered: 'fail', opaque: 'skipped' } as const;
 
 /** One run, under headings of the given level. */
 export function renderRun(run: RunRecord, pictures: Pictures, level: number): Markup {
@@ -17,7 +19,17 @@ export function renderRun(run: RunRecord, pictures: Pictures, level: number): Ma
   const params = run.params.map(({ name, value, source }) => [code(name), formatValue(value), source]);
   const outputs = Object.entries(run.outputs).map(([name, value]) => [code(name), value]);
   const spanMs = run.steps.reduce((end, step) => Math.max(end, step.startMs + step.durationMs), 1);
-  return html`${facts({ Workflow: run.workflowId, File: run.file, Console: run.baseUrl, 'Side effects': run.sideEffects })}
+  const about = {
+    Workflow: run.workflowId,
+    Object: run.object === undefined ? undefined : subjectOf(run),
+    Changed: run.changed === undefined ? undefined : run.changed ? 'yes' : 'no',
+    Proof: run.proof,
+    'Side effects': run.sideEffects,
+    File: run.file,
+    Console: run.baseUrl,
+  };
+  return html`<p class="proof ${isWeakPass(run) ? 'weak' : run.status}">${describeProof(run)}</p>
+    ${facts(about)}
     ${run.status === 'fail' && renderFailure(run, pictures, heading)}
     ${run.warnings.length > 0 && html`${heading('Warnings')}${list(run.warnings, 'warnings')}`}
     <div class="columns">
@@ -79,13 +91,17 @@ function picture(path: string | undefined, description: string, pictures: Pictur
   return html`<img alt="${description}" src="${source}">`;
 }
 
-function conditionRow({ name, status }: ConditionResult): Content[] {
-  return [code(name), html`${mark(CONDITION_VERDICTS[status], status)} ${status}`];
+function conditionRow(condition: ConditionResult): Content[] {
+  const { name, status } = condition;
+  const why = status === 'unchecked' && html`<small class="why">${whyUnchecked(condition)}</small>`;
+  return [code(name), html`${mark(CONDITION_VERDICTS[status], status)} ${status}${why}`];
 }
 
-function writeRow({ method, path, status, stepId }: WriteRecord): Content[] {
-  const isAccepted = status !== null && status < 400;
-  const answer = html`${mark(isAccepted ? 'pass' : 'fail', isAccepted ? 'Accepted' : 'Not accepted')} ${status ?? 'none'}`;
+function writeRow({ method, path, status, stepId, verdict }: WriteRecord): Content[] {
+  // An older worker gives no verdict, and a status alone does not show that a write was accepted.
+  const answer = verdict
+    ? html`${mark(WRITE_VERDICTS[verdict], verdict)} ${verdict}${status !== null && ` (${status})`}`
+    : String(status ?? 'none');
   return [code(`${method} ${path}`), answer, stepId];
 }
 

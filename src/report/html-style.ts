@@ -24,12 +24,15 @@ footer { margin-top: 1.5rem; color: var(--soft); font-size: 13px; text-align: ce
 
 .pass { --tone: var(--pass); }
 .fail, .lost, .failure { --tone: var(--fail); }
-.aborted { --tone: var(--warn); }
+.aborted, .weak { --tone: var(--warn); }
 .skipped { --tone: var(--soft); }
 .badge { flex: none; padding: .2rem .8rem; border-radius: 1rem; background: var(--tone); color: var(--on-colour); font-weight: 700; }
 .mark { display: inline-block; flex: none; width: 1.2rem; color: var(--tone); font-weight: 700; text-align: center; }
 .time, .number { color: var(--soft); font-size: 13px; font-weight: 400; font-variant-numeric: tabular-nums; text-align: right; white-space: nowrap; }
 .role { padding: 0 .5rem; border: 1px solid var(--line); border-radius: 1rem; color: var(--soft); font-size: 13px; }
+.caveat { padding: 0 .6rem; border: 1px solid var(--warn); border-radius: 1rem; color: var(--warn); font-size: 13px; }
+.proof { margin: .9rem 0 0; padding: .5rem .9rem; border-left: 4px solid var(--tone); border-radius: 4px; background: var(--well); }
+.why { display: block; }
 
 header, .card { margin-bottom: .75rem; padding: 1rem 1.25rem; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }
 header { padding-block: 1.25rem; border-top: 4px solid var(--tone); }
@@ -43,7 +46,7 @@ summary { cursor: pointer; }
 .folded pre, .message { margin-top: .6rem; padding: .7rem .9rem; border-radius: 6px; background: var(--well); }
 
 .facts { display: flex; flex-wrap: wrap; gap: .5rem 2.2rem; margin: .9rem 0 0; }
-section.card > .facts:first-child { margin-top: 0; }
+section.card > :is(.facts, .proof):first-child { margin-top: 0; }
 dt, th, small { color: var(--soft); font-size: 13px; font-weight: 400; }
 dd { margin: 0; white-space: pre-wrap; }
 .part { margin: 1.4rem 0 .3rem; }

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { isAbsolute, relative, resolve } from 'node:path';
 import { escapeMarkup } from './markup.js';
+import { describeProof, whyUnchecked } from './proof-wording.js';
 import type { Report, ReportedRun, ReportSection } from './report.js';
 import { failureScreenshot } from './run-record.js';
 import { formatDuration } from './wording.js';
@@ -68,14 +69,19 @@ function outcome({ verdict, message }: ReportSection, failed: ReportedRun[]): st
 
 function reasonOf(run: ReportedRun): string {
   const place = run.failedAtStep === undefined ? '' : ` at step ${run.failedAtStep}`;
-  return `${nameOf(run)} failed${place}:\n${run.error?.message ?? ''}\nSide effects: ${run.sideEffects}`;
+  return `${nameOf(run)} failed${place}:\n${run.error?.message ?? ''}\n${describeProof(run)}\nSide effects: ${run.sideEffects}`;
 }
 
 function logOf(run: ReportedRun): string[] {
   return [
     `${nameOf(run)}: ${run.status}`,
+    `  ${describeProof(run)}`,
+    ...(run.proof === undefined ? [] : [`  changed: ${run.changed}, proof: ${run.proof}`]),
     ...run.steps.map((step) => `  ${step.status.padEnd(7)} ${step.stepId} (${formatDuration(step.durationMs)})`),
-    ...run.conditions.map((condition) => `  ${condition.status} ${condition.name}`),
+    ...run.conditions.map((condition) => {
+      const why = condition.status === 'unchecked' ? ` (${whyUnchecked(condition)})` : '';
+      return `  ${condition.status} ${condition.name}${why}`;
+    }),
     ...run.warnings.map((warning) => `  warning: ${warning}`),
   ];
 }

@@ -1,5 +1,6 @@
 import type { ResolvedParam, RunPlan } from '../catalog/plan-types.js';
-import { isSecretName, MASK } from '../core/secrets.js';
+import { isSecretName, MASK, type Secrets } from '../core/secrets.js';
+import { maskDetail, maskResult, maskStep } from '../runner/masking.js';
 import type { FailureDetail, RunEvent, StepResult, WorkflowRunResult } from '../runner/types.js';
 
 export interface RecordedStep extends StepResult {
@@ -56,6 +57,22 @@ export class RunRecorder {
       failure: this.#failure,
     };
   }
+}
+
+/** Masks a record again, for secrets that became known after its run. */
+export function maskRecord<Run extends RunRecord>(run: Run, secrets: Secrets): Run {
+  return {
+    ...run,
+    ...maskResult(run, secrets),
+    steps: run.steps.map((step) => ({
+      ...step,
+      ...maskStep(step, secrets),
+      description: step.description && secrets.mask(step.description),
+    })),
+    baseUrl: run.baseUrl && secrets.mask(run.baseUrl),
+    params: run.params.map((param) => ({ ...param, value: secrets.maskDeep(param.value) })),
+    failure: run.failure && maskDetail(run.failure, secrets),
+  };
 }
 
 /** The picture of the page at the moment when the run failed. */

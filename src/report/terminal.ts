@@ -1,5 +1,6 @@
 import type { RunEvent, StepInfo, StepResult } from '../runner/types.js';
 import { type Colours, coloursFor, printable } from './colours.js';
+import { describeProof, describeUnchecked, isWeakPass } from './proof-wording.js';
 import { verdictOf } from './report.js';
 import { failureScreenshot, type RunRecord } from './run-record.js';
 import { countOf, formatDuration, SIDE_EFFECTS, SYMBOLS, VERDICTS } from './wording.js';
@@ -99,14 +100,16 @@ export class TerminalProgress {
 }
 
 /** The verdict, and what a person needs to know after it. */
-export function summaryOf(run: RunRecord, { bold, dim, green, red }: Colours): string {
+export function summaryOf(run: RunRecord, { bold, dim, green, red, yellow }: Colours): string {
   const verdict = bold((run.status === 'pass' ? green : red)(VERDICTS[verdictOf(run)]));
   const passed = countOf(run.steps.filter((step) => step.status === 'pass').length, 'step');
   const where = run.failedAtStep === undefined ? '' : ` at step ${oneLine(run.failedAtStep)}`;
   const screenshot = run.status === 'fail' ? failureScreenshot(run) : undefined;
-  const conditions = run.status === 'pass' && conditionsOf(run);
+  const conditions = conditionsOf(run);
+  const figures = dim(`(${passed} passed, ${formatDuration(run.totalDurationMs)})`);
+  const proof = oneLine(describeProof(run));
   const lines = [
-    `${verdict}${where}: ${oneLine(run.label)} ${dim(`(${passed} passed, ${formatDuration(run.totalDurationMs)})`)}`,
+    `${verdict}${where}: ${oneLine(run.label)} ${figures}. ${isWeakPass(run) ? yellow(proof) : proof}`,
     run.error && printable(run.error.message).replace(/^/gm, '  '),
     conditions && `${dim('Conditions:')} ${oneLine(conditions)}`,
     ...Object.entries(run.outputs).map(([name, value]) => printable(`${name} = ${value}`)),
@@ -118,12 +121,9 @@ export function summaryOf(run: RunRecord, { bold, dim, green, red }: Colours): s
 
 /** Those that could not be checked are named, because the pass says nothing about them. */
 function conditionsOf({ conditions }: RunRecord): string {
-  const unchecked = conditions.filter(({ status }) => status === 'unchecked').map(({ name }) => name);
-  const verified = conditions.length - unchecked.length;
-  const parts = [
-    verified && `${verified} verified`,
-    unchecked.length && `unchecked: ${[...new Set(unchecked)].join(', ')}`,
-  ];
+  const unchecked = describeUnchecked(conditions);
+  const verified = conditions.filter(({ status }) => status === 'verified').length;
+  const parts = [verified && `${verified} verified`, unchecked.length && `unchecked: ${unchecked.join('; ')}`];
   return parts.filter(Boolean).join('; ');
 }
 

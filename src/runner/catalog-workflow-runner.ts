@@ -34,7 +34,13 @@ export class CatalogWorkflowRunner {
     const { params, baseUrl, catalog, ...settings } = options;
     checkDuration('timeoutMs', settings.timeoutMs);
     checkDuration('observableDelayMs', settings.observableDelayMs);
-    const plan = await planWorkflow(workflow, { params, baseUrl, catalog, env: this.contextEnv });
+    const plan = await planWorkflow(workflow, {
+      params,
+      baseUrl,
+      catalog,
+      env: this.contextEnv,
+      strict: settings.strict,
+    });
     if (settings.screenshotDir !== undefined) checkOutputFolder(settings.screenshotDir, 'screenshotDir');
     return runPlan(this.browserTool, plan, settings);
   }

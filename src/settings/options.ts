@@ -88,7 +88,7 @@ export const OPTIONS = {
     flag: '--strict',
     help: 'fail a run that changes something unless its proof is confirmed, and refuse unknown keys',
     type: SWITCH,
-    commands: RUNNING,
+    commands: [...RUNNING, 'validate'],
     run: { as: 'strict', toWorkers: true },
   },
   verify: {

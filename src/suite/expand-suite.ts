@@ -21,6 +21,8 @@ export interface ExpandOptions {
   baseUrlOptional?: boolean;
   /** Whoever runs it brings the secrets, and the values that `setup` lacks. */
   deferSecrets?: boolean;
+  /** An unknown key in a step is an error. */
+  strict?: boolean;
 }
 
 /** Reads every row and plans every run. Throws a `ProblemsError` with all that is wrong. */
@@ -119,9 +121,9 @@ class SuiteExpansion {
 
   /** Plans the run only to see that it can be, and returns its secrets. */
   async #check({ definition, params, reference, location }: SuiteRun, { isSetup = false } = {}): Promise<string[]> {
-    const { env, baseUrl, baseUrlOptional, deferSecrets } = this.options;
+    const { env, baseUrl, baseUrlOptional, deferSecrets, strict } = this.options;
     try {
-      const plan = await planWorkflow(definition, { params, env, baseUrl, baseUrlOptional, deferSecrets });
+      const plan = await planWorkflow(definition, { params, env, baseUrl, baseUrlOptional, deferSecrets, strict });
       for (const warning of plan.warnings) this.#workflowWarnings.add(warning);
       return plan.secrets.values;
     } catch (error) {

@@ -63,12 +63,22 @@ export function jsonOf({ status, label, durationMs, error, setup, cases }: Suite
       status: item.status,
       durationMs: item.durationMs,
       error: item.error,
+      ...evidenceOfCase(item),
       attempts: item.earlierAttempts.length + (item.runs.length > 0 ? 1 : 0),
       worker: item.worker,
       runs: item.runs.map(runResultOf),
       teardown: item.teardown.map(({ run, ...entry }) => ({ ...entry, ...(run && runResultOf(run)) })),
     })),
   };
+}
+
+/** The weakest proof among the runs that changed something. Nothing is said of a lost case, or an older worker's. */
+function evidenceOfCase({ status, runs }: CaseOutcome): Partial<Pick<WorkflowRunResult, 'changed' | 'proof'>> {
+  const records = runs.map(({ record }) => record);
+  if (status === 'lost' || records.some(({ changed }) => changed === undefined)) return {};
+  const proofs = records.filter(({ changed }) => changed).map(({ proof }) => proof);
+  const weakest = (['none', 'accepted', 'confirmed'] as const).find((proof) => proofs.includes(proof));
+  return { changed: proofs.length > 0, proof: (status === 'pass' && weakest) || 'none' };
 }
 
 function runResultOf({ record, outputs }: PlayedRun): WorkflowRunResult {
@@ -105,9 +115,12 @@ export function verdictOfCase({ status, error }: CaseOutcome): Verdict {
 }
 
 /** The runs that decided the case, so not those of earlier attempts. */
-export function failedRunsOf({ runs, teardown }: CaseOutcome): ReportedRun[] {
-  const all = [...withRole(runs), ...teardown.flatMap(({ run }) => withRole(run ? [run] : [], 'teardown'))];
-  return all.filter(({ status }) => status === 'fail');
+export function decidingRunsOf({ runs, teardown }: CaseOutcome): ReportedRun[] {
+  return [...withRole(runs), ...teardown.flatMap(({ run }) => withRole(run ? [run] : [], 'teardown'))];
+}
+
+export function failedRunsOf(outcome: CaseOutcome): ReportedRun[] {
+  return decidingRunsOf(outcome).filter(({ status }) => status === 'fail');
 }
 
 /** What the failed runs do not say: why there was no run, and what became of each teardown that had none. */
@@ -124,7 +137,7 @@ export function remarksOn(outcome: CaseOutcome): string[] {
 }
 
 function sectionOf(item: CaseResult): ReportSection {
-  const { name, tags, worker, durationMs, earlierAttempts, runs, teardown } = item;
+  const { name, tags, worker, durationMs, earlierAttempts } = item;
   return {
     title: name,
     verdict: verdictOfCase(item),
@@ -133,8 +146,7 @@ function sectionOf(item: CaseResult): ReportSection {
     message: remarksOn(item).join('\n') || undefined,
     runs: [
       ...earlierAttempts.flatMap((attempt, index) => withRole(attempt, `attempt ${index + 1}`)),
-      ...withRole(runs),
-      ...teardown.flatMap(({ run }) => withRole(run ? [run] : [], 'teardown')),
+      ...decidingRunsOf(item),
     ],
   };
 }

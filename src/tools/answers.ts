@@ -1,5 +1,7 @@
 import { clip } from '../core/clip.js';
 import type { Secrets } from '../core/secrets.js';
+import { describeProof, describeUnchecked } from '../report/proof-wording.js';
+import { maskResult } from '../runner/masking.js';
 import type { WorkflowRunResult } from '../runner/types.js';
 import type { Played } from './shared-page.js';
 import { errorResult, type ToolResult, textResult } from './tool.js';
@@ -18,34 +20,52 @@ const SIDE_EFFECTS = {
   possible: 'possible (look at the page before you run it again)',
 };
 
+const runAnswers = new WeakSet<ToolResult>();
+
+export function isRunAnswer(result: ToolResult): boolean {
+  return runAnswers.has(result);
+}
+
 /** What the model reads of a run: a few lines for a pass, and what it takes to recover for a failure. */
 export function answerOf(subject: string, played: Played, secrets: Secrets, notes: string[]): ToolResult {
   // Masked again, since `extract` may have added secrets during the run. It is done before clipping, which could cut
   // a secret in two.
-  const { result, failure, to } = secrets.values.length > 0 ? secrets.maskDeep(played) : played;
+  const result = maskResult(played.result, secrets);
+  const to = secrets.mask(played.to);
+  const { failure } = played;
   const done = result.steps.filter(({ status }) => status === 'pass').length;
   const lines = [
     `${result.status}: ${subject} (steps passed: ${done}, ${result.totalDurationMs} ms)`,
     ...(result.error ? [`error ${result.error.code}: ${clip(result.error.message, MAX_ERROR_LENGTH)}`] : []),
     ...(result.error ? [`sideEffects: ${SIDE_EFFECTS[result.sideEffects]}`] : []),
+    proofOf(result),
     ...factsOf(result),
     ...(to ? [`page: ${clip(to, MAX_ITEM_LENGTH)}`] : []),
     ...(failure?.screenshotPath ? [`screenshot: ${failure.screenshotPath}`] : picturesOf(result)),
     ...(result.error?.code === 'origin_not_allowed' ? [OTHER_ORIGIN] : []),
     ...notes,
   ];
-  return (result.status === 'pass' ? textResult : errorResult)(lines.join('\n'));
+  const answer = (result.status === 'pass' ? textResult : errorResult)(lines.join('\n'));
+  runAnswers.add(answer);
+  return answer;
+}
+
+/** A lone step names no object, and most are not meant to change one, so it gets no sentence. */
+function proofOf(result: WorkflowRunResult): string {
+  const fields = `changed: ${result.changed}, proof: ${result.proof}`;
+  if (result.operation === 'step') return fields;
+  return `${fields}. ${describeProof({ ...result, object: result.object && clip(result.object, MAX_ITEM_LENGTH) })}`;
 }
 
 function factsOf({ conditions, writes, outputs, warnings }: WorkflowRunResult): string[] {
-  const named = (wanted: string) => [
-    ...new Set(conditions.filter(({ status }) => status === wanted).map(({ name }) => name)),
-  ];
-  const requests = writes.map(({ method, path, status }) => `${method} ${path} ${status ?? 'unanswered'}`);
+  const verified = new Set(conditions.filter(({ status }) => status === 'verified').map(({ name }) => name));
+  const requests = writes.map(({ method, path, status, verdict }) =>
+    [method, path, status ?? [], verdict].flat().join(' '),
+  );
   const values = Object.keys(outputs).length > 0 ? clip(JSON.stringify(outputs), MAX_OUTPUTS_LENGTH) : undefined;
   return [
-    ...listOf('verified', named('verified'), 5),
-    ...listOf('unchecked', named('unchecked'), 5),
+    ...listOf('verified', [...verified], 5),
+    ...listOf('unchecked', describeUnchecked(conditions), 5),
     ...listOf('writes', requests, 4),
     ...(values ? [`outputs: ${values}`] : []),
     ...listOf('warnings', warnings, 2),

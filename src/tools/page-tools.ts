@@ -107,13 +107,17 @@ export function browserStep(bench: Workbench): AgentTool {
   });
 }
 
-function planOf(step: object, { offer, baseUrl, env, defaults, variables, recording }: Workbench): Promise<RunPlan> {
+function planOf(
+  step: object,
+  { offer, baseUrl, env, defaults, variables, recording, strict }: Workbench,
+): Promise<RunPlan> {
   const { open, secret } = recording.extracted;
   return planStep(step, {
     catalog: offer.catalog,
     baseUrl,
     env,
     defaults,
+    strict,
     params: open,
     secrets: { ...secret, ...variables },
   });

@@ -3,6 +3,7 @@ import type { RunPlan } from '../catalog/plan-types.js';
 import { abortedError, untilAborted } from '../core/deadline.js';
 import { codeOf } from '../core/errors.js';
 import type { Secrets } from '../core/secrets.js';
+import { withDescendants } from '../runner/outline.js';
 import { runPlan } from '../runner/run-plan.js';
 import type { FailureDetail, PlayOptions, RunEvent, WorkflowRunResult } from '../runner/types.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
@@ -108,7 +109,12 @@ export class SharedPage {
     const from = await addressOf(browser);
     const write = noteWrite?.();
     try {
-      const result = await runPlan(browser, plan, { ...pace, signal, onEvent });
+      const result = await runPlan(browser, plan, {
+        ...pace,
+        strict: pace.strict && isWholeOperation(plan),
+        signal,
+        onEvent,
+      });
       if (result.sideEffects === 'none') write?.withdraw();
       const isActionDone = failure?.phase === 'wait_for';
       return { result, failure, isActionDone, from, to: await addressOf(browser) };
@@ -116,6 +122,12 @@ export class SharedPage {
       for (const value of plan.secrets.values) secrets.add(value);
     }
   }
+}
+
+/** A lone fill or click is only part of an operation, so `strict` cannot ask it for a confirmed change. */
+function isWholeOperation({ workflow, steps }: RunPlan): boolean {
+  const children = steps.flatMap(withDescendants).flatMap(({ child }) => child ?? []);
+  return workflow.operation !== 'step' || children.some((child) => child.workflow.operation !== 'read');
 }
 
 async function addressOf(browser: BrowserTool): Promise<string> {

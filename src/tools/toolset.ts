@@ -1,4 +1,5 @@
 import { Secrets } from '../core/secrets.js';
+import { isRunAnswer } from './answers.js';
 import { checkLimits, type ToolLimits } from './limits.js';
 import { Offer } from './offer.js';
 import { browserScreenshot, browserSnapshot, browserStep } from './page-tools.js';
@@ -48,7 +49,17 @@ export function openToolset(options: ToolsetOptions): Toolset {
     signal: options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal,
   });
   const recording = new Recording({ ...options, secrets, variables });
-  const bench: Workbench = { offer, page, recording, secrets, baseUrl, env, defaults, variables };
+  const bench: Workbench = {
+    offer,
+    page,
+    recording,
+    secrets,
+    baseUrl,
+    env,
+    defaults,
+    variables,
+    strict: options.pace.strict,
+  };
   const onPage = [
     runWorkflow(bench, limits.readOnly),
     browserSnapshot(bench),
@@ -64,13 +75,13 @@ export function openToolset(options: ToolsetOptions): Toolset {
   };
 }
 
-/** An error can quote its input, the page or the browser. */
+/** An error can quote its input, the page or the browser. A run's answer is masked already, apart from its codes. */
 function withMaskedErrors(tool: AgentTool, secrets: Secrets): AgentTool {
   return {
     ...tool,
     async handler(input, options) {
       const result = await tool.handler(input, options);
-      if (!result.isError) return result;
+      if (!result.isError || isRunAnswer(result)) return result;
       const content = result.content.map((part) =>
         part.type === 'text' ? { ...part, text: secrets.mask(part.text) } : part,
       );

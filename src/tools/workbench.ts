@@ -15,6 +15,8 @@ export interface Workbench {
   env: Environment;
   /** The config's parameters. */
   defaults?: Readonly<Record<string, unknown>>;
+  /** An unknown key in a workflow's step is an error. */
+  strict?: boolean;
   /** The variables that a step may use, with their values. */
   variables: Readonly<Record<string, string>>;
 }

@@ -69,7 +69,7 @@ export function describeWorkflow(bench: Workbench): AgentTool {
 }
 
 export function runWorkflow(bench: Workbench, readOnly: boolean): AgentTool {
-  const { offer, page, recording, secrets, baseUrl, env, defaults } = bench;
+  const { offer, page, recording, secrets, baseUrl, env, defaults, strict } = bench;
   return defineTool({
     name: 'run_workflow',
     description:
@@ -85,7 +85,7 @@ export function runWorkflow(bench: Workbench, readOnly: boolean): AgentTool {
           params: withSecrets(params, offered, bench),
           unknownParams: 'error',
           confined: true,
-          ...{ catalog, baseUrl, env, defaults },
+          ...{ catalog, baseUrl, env, defaults, strict },
         });
         const turn = await open();
         const played = await turn.play(plan);

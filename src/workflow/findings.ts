@@ -3,6 +3,13 @@ import { InputError } from '../core/errors.js';
 import { type Problem, quoted } from '../core/problems.js';
 import { didYouMean } from '../core/suggest.js';
 
+const IGNORED = ', which is ignored.';
+
+/** The warning about an unknown key, as the error that it is under `strict`. */
+export function asStrictError(warning: Problem): Problem {
+  return { ...warning, message: warning.message.replace(IGNORED, ', which --strict does not allow.') };
+}
+
 /** Collects what is wrong in one file, so that a person sees it all at once. */
 export class Findings {
   readonly errors: Problem[] = [];
@@ -35,7 +42,7 @@ export class Findings {
     for (const key of Object.keys(map)) {
       if (known.includes(key) || /^(x-|[._])/.test(key)) continue;
       const suggestion = didYouMean(key, known) ?? `Its keys are ${known.join(', ')}.`;
-      this.warn([...path, key], `${owner} has the unknown key ${quoted(key)}, which is ignored.`, suggestion);
+      this.warn([...path, key], `${owner} has the unknown key ${quoted(key)}${IGNORED}`, suggestion);
     }
     return this.warnings.slice(start);
   }

@@ -33,14 +33,30 @@ test("an attached run has the person's login, and leaves their tab, cookies and 
   await expectUntouched();
 });
 
-test('--from goes on in the tab that a failed run left', async () => {
+test('--from goes on in the tab that a failed run left, and only with the same parameters', async () => {
   const wrong = { ...SAVE, selector: "button:text('Sav')", wait_timeout_ms: 300 };
   const { site, cwd, catwalk, expectUntouched } = await setUp({ 'w.yaml': formWorkflow([OPEN, FILL, wrong]) });
   expect((await catwalk('run', 'w.yaml', '-p', 'name=first')).stderr).toContain('--from save');
   writeFileSync(join(cwd, 'w.yaml'), formWorkflow());
-  const { steps } = (await catwalk('run', 'w.yaml', '--from', 'save')).json();
+  const refused = await catwalk('run', 'w.yaml', '--from', 'save');
+  expect([refused.code, site.saved]).toEqual([2, []]);
+  expect(refused.stderr).toContain('name was "first" and is now "shop"');
+  const { steps } = (await catwalk('run', 'w.yaml', '-p', 'name=first', '--from', 'save')).json();
   expect([steps.map(({ status }) => status), site.saved]).toEqual([['skipped', 'skipped', 'pass'], ['first']]);
   await expectUntouched();
+});
+
+test("a tab's note holds no secret, and one from before notes had parameters is refused", async () => {
+  const wrong = { ...SAVE, selector: "button:text('Sav')", wait_timeout_ms: 300 };
+  const params = { name: { secret: true } };
+  const { site, cwd, catwalk } = await setUp({ 'w.yaml': formWorkflow([OPEN, FILL, wrong], { params }) });
+  await catwalk('run', 'w.yaml', '-p', 'name=hunter2');
+  const file = join(cwd, '.catwalk/runs/tabs/form.json');
+  const { tabId, ...note } = JSON.parse(readFileSync(file, 'utf8'));
+  expect(note).toEqual({ version: 2, workflowId: 'form', baseUrl: site.url, params: { name: '***' } });
+  writeFileSync(file, JSON.stringify({ version: 1, workflowId: 'form', baseUrl: site.url, tabId }));
+  const { code, stderr } = await catwalk('run', 'w.yaml', '-p', 'name=hunter2', '--from', 'save');
+  expect([code, stderr]).toEqual([2, expect.stringContaining('did not note its parameters')]);
 });
 
 test("--from with no tab left opens the workflow's page anew, and warns", async () => {

@@ -121,8 +121,9 @@ describe('every option of a run arrives', () => {
     }
     const travelling = SAMPLES.filter(({ toWorkers }) => toWorkers);
     expectOneRunWith(travelling);
-    // Version 1 jobs keep them under `pace`, and workers of an earlier release look for them there.
-    expect(payloads.map(({ pace }) => Object.keys(pace))).toEqual([travelling.map(({ as }) => as)]);
+    // `strict` and `verify` are among them, so the job is one that a worker of version 1 cannot run.
+    expect(payloads.map(({ version }) => version)).toEqual([2]);
+    expect(payloads.map(({ job }) => Object.keys(job.pace))).toEqual([travelling.map(({ as }) => as)]);
   });
 
   test.each([

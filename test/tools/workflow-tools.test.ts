@@ -46,9 +46,29 @@ describe('run_workflow', () => {
     const onProgress = (report) => progress.push(`${report.progress}/${report.total}`);
     const { text } = await call('run_workflow', { workflow: 'form/create', params: { name: 'a' } }, { onProgress });
 
-    expect(text).toMatch(/^pass: form\/create .*\nwrites: POST \/save 200\npage: \S+$/);
+    expect(text.split('\n')).toEqual([
+      expect.stringMatching(/^pass: form\/create /),
+      'changed: true, proof: confirmed. Changed form "a", and a check afterwards confirmed it.',
+      'writes: POST /save 200 accepted',
+      `page: ${site.url}/`,
+    ]);
     expect(progress).toEqual(['1/3', '2/3', '3/3']);
     expect(site.saved).toEqual(['a']);
+  });
+
+  it('is strict about a workflow but not about a lone step, and keeps a code whole', async () => {
+    const site = await startSmallSite();
+    const { wait_for, ...save } = SAVE;
+    const files = inCatalog({ 'form/create': formWorkflow([OPEN, FILL, save], { params: { name: {}, token: {} } }) });
+    const env = { CATWALK_PARAM_TOKEN: 'weak' };
+    const { call, step } = await openTools({ files, env, baseUrl: site.url, strict: true });
+
+    const run = await call('run_workflow', { workflow: 'form/create', params: { name: 'a' } });
+    expect(run.text).toContain('error proof_too_weak:');
+    const child = await step({ action: 'run-workflow', workflow: 'form/create', with: { name: 'b' } });
+    expect(child.text).toContain('error proof_too_weak:');
+    const { text } = await step({ ...FILL, value: 'c' });
+    expect(text).toMatch(/^pass: fill .*\nchanged: false, proof: none\npage: \S+\nrecorded as fill$/);
   });
 
   it('answers a failure with its side effects, a screenshot and the controls near the target', async () => {

@@ -1,14 +1,17 @@
 import { isRecord } from '../../core/data-path.js';
 import { MASK, type Secrets } from '../../core/secrets.js';
 import type { AgentEvent } from '../../graphs/agents/strategy.js';
+import { maskState } from '../../graphs/engine/result-fields.js';
 import type { ExecutionLogEntry, GraphEvent } from '../../graphs/engine/run-types.js';
 import { encode } from '../../graphs/engine/saved/encoding.js';
 import type { CatalogProgress } from '../../graphs/nodes/catalog-node.js';
 import { coloursFor, printable } from '../../report/colours.js';
+import { describeProof, describeUnchecked, isWeakPass } from '../../report/proof-wording.js';
 import type { ReportedRun, ReportSection } from '../../report/report.js';
-import { RunRecorder } from '../../report/run-record.js';
+import { maskRecord, RunRecorder } from '../../report/run-record.js';
 import { oneLine, TerminalProgress } from '../../report/terminal.js';
 import { formatDuration } from '../../report/wording.js';
+import type { RunEvent } from '../../runner/types.js';
 
 const MAX_OUTPUT_SHOWN = 20_000;
 /**
@@ -32,7 +35,7 @@ export function showable(value: unknown, secrets: Secrets): unknown {
   const maskKey = (key: string) => (long.some((secret) => key.includes(secret)) ? secrets.mask(key) : key);
   const maskKeys = (_key: string, item: unknown) =>
     isRecord(item) ? Object.fromEntries(Object.entries(item).map(([key, field]) => [maskKey(key), field])) : item;
-  return secrets.maskDeep(JSON.parse(json, maskKeys));
+  return maskState(JSON.parse(json, maskKeys), secrets);
 }
 
 /** Shows a run's progress on standard error, and gathers the sections of its report. */
@@ -77,7 +80,8 @@ export class GraphWatcher {
   get sections(): ReportSection[] {
     return this.#sections.map(({ message, details, runs, ...verdict }) => ({
       ...verdict,
-      ...this.secrets.maskDeep({ message, details, runs }),
+      ...this.secrets.maskDeep({ message, details }),
+      runs: runs.map((run) => maskRecord(run, this.secrets)),
     }));
   }
 
@@ -89,8 +93,21 @@ export class GraphWatcher {
     if (progress.type === 'planned') this.#recorder = new RunRecorder(progress.plan);
     else if (progress.type === 'event') {
       this.#recorder?.onEvent(progress.event);
-      this.#terminal.onEvent(this.secrets.maskDeep(progress.event));
+      this.#terminal.onEvent(this.#maskShownText(progress.event));
     } else if (this.#recorder) this.#runs.push(this.#recorder.finish(progress.result));
+  }
+
+  #maskShownText(event: RunEvent): RunEvent {
+    if (event.type === 'warning') return { ...event, message: this.secrets.mask(event.message) };
+    if (!('step' in event)) return event;
+    return { ...event, step: { ...event.step, description: this.secrets.maskDeep(event.step.description) } };
+  }
+
+  #showProof(run: ReportedRun): void {
+    const { dim, yellow } = this.#colours;
+    this.#terminal.note(`  ${(isWeakPass(run) ? yellow : dim)(oneLine(describeProof(run)))}`);
+    for (const each of describeUnchecked(run.conditions))
+      this.#terminal.note(`  ${dim(`Unchecked: ${oneLine(each)}`)}`);
   }
 
   #showToolUse(event: AgentEvent): void {
@@ -109,6 +126,8 @@ export class GraphWatcher {
       `${success ? green('ok  ') : red('FAIL')} ${oneLine(node)} ${dim(`(${formatDuration(duration)})`)}`,
     );
     if (error !== undefined) this.#terminal.note(printable(error).replace(/^/gm, '  '));
+    const last = this.#runs.at(-1);
+    if (last) this.#showProof(maskRecord(last, this.secrets));
 
     const runs = this.#runs.map((run, index, all) => (all.length > 1 ? { ...run, role: `attempt ${index + 1}` } : run));
     const isShown = this.options.keepsOutputs && runs.length === 0 && output !== undefined;

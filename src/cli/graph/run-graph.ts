@@ -5,6 +5,7 @@ import { Secrets } from '../../core/secrets.js';
 import type { GraphResult } from '../../graphs/engine/run-types.js';
 import type { StateValues } from '../../graphs/engine/state.js';
 import { coloursFor, printable } from '../../report/colours.js';
+import { tallyOfPasses } from '../../report/proof-wording.js';
 import type { Report } from '../../report/report.js';
 import { oneLine } from '../../report/terminal.js';
 import { countOf, formatDuration, VERDICTS } from '../../report/wording.js';
@@ -108,9 +109,11 @@ function printLastOutput({ success, state }: GraphResult, { sections }: Report, 
 function summaryOf({ success, error, executionLog, sessionPath }: GraphResult, report: Report): string {
   const { bold, dim, green, red } = coloursFor(process.stdout);
   const figures = `(${countOf(executionLog.length, 'node')}, ${formatDuration(report.durationMs)})`;
+  const passes = tallyOfPasses(report.sections.flatMap(({ runs }) => runs));
   const lines = [
     `${bold((success ? green : red)(VERDICTS[report.verdict]))}: ${oneLine(report.title)} ${dim(figures)}`,
     error && printable(error.message).replace(/^/gm, '  '),
+    passes && `Runs that passed: ${passes}.`,
     success && executionLog.length === 0 && '  No node was left to run.',
     sessionPath && `${dim('Saved run:')} ${relative('.', sessionPath)}`,
   ];

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { CdpBrowserTool } from '../../browser/cdp-browser-tool.js';
 import type { RunPlan } from '../../catalog/plan-types.js';
-import { messageOf } from '../../core/errors.js';
+import { InputError, messageOf } from '../../core/errors.js';
 import { shellWord } from '../../core/shell-word.js';
 import { safeFileName, workFolder } from '../../files/work-folder.js';
 import { withDescendants } from '../../runner/outline.js';
@@ -15,13 +16,42 @@ function noteFile({ workflow }: RunPlan): string {
   return join('.catwalk', 'runs', 'tabs', `${safeFileName(workflow.id)}.json`);
 }
 
-export function findLeftTab(plan: RunPlan): string | undefined {
+export interface LeftTab {
+  tabId: string;
+  /** Absent in a note of version 1. */
+  params?: Record<string, unknown>;
+}
+
+export function findLeftTab(plan: RunPlan): LeftTab | undefined {
   try {
-    const { version, workflowId, baseUrl, tabId } = JSON.parse(readFileSync(noteFile(plan), 'utf8'));
-    return version === 1 && workflowId === plan.workflow.id && baseUrl === plan.baseUrl ? tabId : undefined;
+    const { version, workflowId, baseUrl, tabId, params } = JSON.parse(readFileSync(noteFile(plan), 'utf8'));
+    const isOurs = [1, 2].includes(version) && workflowId === plan.workflow.id && baseUrl === plan.baseUrl;
+    return isOurs ? { tabId, params } : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** A plan's secrets are already `***` here, so a note says only that a secret was set. */
+function paramsOf({ params }: RunPlan): Record<string, unknown> {
+  return Object.fromEntries(params.map(({ name, value }) => [name, value]));
+}
+
+/** The tab's form holds the earlier run's values, so going on with others would save one object and report another. */
+export function refusalToGoOn({ params: before }: LeftTab, plan: RunPlan): InputError | undefined {
+  const now = paramsOf(plan);
+  const refuse = (message: string) => new InputError('usage', plan.secrets.mask(`--from cannot go on: ${message}`));
+  if (!before) {
+    if (plan.params.length === 0) return undefined;
+    return refuse('an older catwalk left the tab, and did not note its parameters. Run again without --from.');
+  }
+  const show = (value: unknown) => JSON.stringify(value) ?? 'not set';
+  const differences = Object.keys({ ...before, ...now })
+    .filter((name) => !isDeepStrictEqual(before[name], now[name]))
+    .map((name) => `${name} was ${show(before[name])} and is now ${show(now[name])}`);
+  if (differences.length === 0) return undefined;
+  const advice = 'Give the same parameters, or run again without --from.';
+  return refuse(`the tab was left by a run with other parameters (${differences.join('; ')}). ${advice}`);
 }
 
 /** Keeps the tab if there is a step to go on from, and otherwise forgets any that an earlier run left. */
@@ -33,7 +63,13 @@ export async function leaveTab(browser: CdpBrowserTool, plan: RunPlan, result: W
       if (existsSync(noteFile(plan))) rmSync(noteFile(plan));
       return;
     }
-    const note = { version: 1, workflowId: plan.workflow.id, baseUrl: plan.baseUrl, tabId: browser.tabId };
+    const note = {
+      version: 2,
+      workflowId: plan.workflow.id,
+      baseUrl: plan.baseUrl,
+      tabId: browser.tabId,
+      params: paramsOf(plan),
+    };
     workFolder(process.cwd(), 'runs', 'tabs');
     writeFileSync(noteFile(plan), JSON.stringify(note));
     await browser.close({ keepTab: true });

@@ -19,6 +19,7 @@ export async function loadPlan(name: string, settings: Settings): Promise<RunPla
     baseUrl: resolveBaseUrl(settings.baseUrlFlag, env, settings.config.run?.baseUrl),
     baseUrlOptional: settings.dryRun,
     unknownParams: 'error',
+    strict: settings.strict,
   });
   for (const param of plan.params) if (param.source === 'explicit') param.source = sources[param.name] ?? param.source;
   return plan;

@@ -8,7 +8,7 @@ import { type OpenedSession, openSession } from '../open-session.js';
 import { printJson } from '../output.js';
 import type { Settings } from '../settings.js';
 import { Evidence, newRunFolder } from './evidence.js';
-import { findLeftTab, leaveTab, reopenPage } from './left-tab.js';
+import { findLeftTab, leaveTab, refusalToGoOn, reopenPage } from './left-tab.js';
 import { play, printSummary } from './play.js';
 
 export type RunCommandSettings = Settings & { from?: string };
@@ -23,13 +23,20 @@ export async function runInBrowser(
   started?: OpenedSession,
 ): Promise<number> {
   const { from } = settings;
-  const tabId = from === undefined ? undefined : findLeftTab(plan);
+  const left = from === undefined ? undefined : findLeftTab(plan);
+  const tabId = left?.tabId;
   const { session, log } = started ?? (await openSession({ ...settings, baseUrl: consoleOf(plan) }, tabId));
   const screenshotDir = settings.screenshotDir ?? (hasScreenshotStep(plan) ? newRunFolder() : undefined);
   const inputs = [plan.location.file, settings.paramsFile, settings.storageState];
   const evidence = await Evidence.prepare({ ...settings, screenshotDir }, inputs);
   const open = async () => {
     const browser = await session.browser(signal);
+    // Only now is it known whether the tab is still open.
+    const refusal = left && browser.tabId === tabId && refusalToGoOn(left, plan);
+    if (refusal) {
+      await browser.close({ keepTab: true });
+      throw refusal;
+    }
     await evidence.startRecording(browser, signal);
     if (from !== undefined && browser.tabId !== tabId) await reopenPage(browser, plan, from, signal);
     return browser;

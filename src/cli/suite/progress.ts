@@ -1,8 +1,9 @@
 import { type Colours, coloursFor } from '../../report/colours.js';
+import { caveatOf } from '../../report/proof-wording.js';
 import { oneLine, type Terminal } from '../../report/terminal.js';
 import { formatDuration, SYMBOLS } from '../../report/wording.js';
 import type { CaseOutcome } from '../../suite/outcome.js';
-import { failedRunsOf, verdictOfCase } from '../../suite/result.js';
+import { decidingRunsOf, failedRunsOf, verdictOfCase } from '../../suite/result.js';
 import type { SuiteEvent } from '../../suite/scoreboard.js';
 import { inert } from './annotations.js';
 
@@ -69,6 +70,7 @@ export class SuiteProgress {
     const step = failedRunsOf(outcome)[0]?.failedAtStep;
     const notes = [
       formatDuration(outcome.durationMs),
+      verdict === 'pass' && caveatOf(decidingRunsOf(outcome)),
       step !== undefined && `at step ${step}`,
       step === undefined && outcome.error?.message.split('\n')[0],
       outcome.earlierAttempts.length > 0 && `attempt ${outcome.earlierAttempts.length + 1}`,

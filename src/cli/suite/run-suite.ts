@@ -68,9 +68,10 @@ async function load(file: string, settings: SuiteSettings): Promise<{ suite: Sui
   const written = readSuiteFile(file, catalog);
   const declared = written.workflows.flatMap(({ params }) => [...params.keys()]);
   const { params, defaults, env } = readParams(settings, declared);
-  const { baseUrl, dryRun: baseUrlOptional } = settings;
+  const { baseUrl, dryRun: baseUrlOptional, strict } = settings;
   const deferSecrets = settings.redis !== undefined;
-  return { suite: await expandSuite(written, { params, defaults, env, baseUrl, baseUrlOptional, deferSecrets }), env };
+  const options = { params, defaults, env, baseUrl, baseUrlOptional, deferSecrets, strict };
+  return { suite: await expandSuite(written, options), env };
 }
 
 async function play(

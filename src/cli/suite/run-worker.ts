@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { hostname } from 'node:os';
 import { describeRedis } from '../../core/redis.js';
 import { countOf } from '../../report/wording.js';
-import type { CaseJob } from '../../suite/queue/job.js';
 import { JobRunner } from '../../suite/queue/job-runner.js';
+import type { QueuedJob } from '../../suite/queue/job-version.js';
 import { QueueWorker } from '../../suite/queue/queue-worker.js';
 import { nextInterrupt } from '../interrupts.js';
 import { openSession } from '../open-session.js';
@@ -27,7 +27,7 @@ export async function runWorker(settings: Settings & WorkerFlags): Promise<void>
   const progress = new SuiteProgress(process.stderr);
   const name = `${hostname()}:${process.pid}`;
   try {
-    const worker = await QueueWorker.start<CaseJob>({
+    const worker = await QueueWorker.start<QueuedJob>({
       url,
       queue,
       name,

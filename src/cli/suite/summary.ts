@@ -1,9 +1,17 @@
 import { type Colours, printable } from '../../report/colours.js';
+import { describeProof, describeUnchecked, isWeakPass, tallyOfPasses } from '../../report/proof-wording.js';
 import type { Verdict } from '../../report/report.js';
 import { failureScreenshot } from '../../report/run-record.js';
 import { oneLine, summaryOf } from '../../report/terminal.js';
 import { countOf, formatDuration, VERDICTS } from '../../report/wording.js';
-import { type CaseResult, failedRunsOf, remarksOn, type SuiteResult, verdictOfCase } from '../../suite/result.js';
+import {
+  type CaseResult,
+  decidingRunsOf,
+  failedRunsOf,
+  remarksOn,
+  type SuiteResult,
+  verdictOfCase,
+} from '../../suite/result.js';
 import { inert } from './annotations.js';
 
 /** More would push the first, which usually explains the rest, out of sight. */
@@ -22,16 +30,33 @@ export function suiteSummary(result: SuiteResult, colours: Colours): string {
   });
   const verdict = bold((status === 'pass' ? green : red)(VERDICTS[error?.code === 'aborted' ? 'aborted' : status]));
   const screenshot = setup.map(({ record }) => record.status === 'fail' && failureScreenshot(record)).find(Boolean);
+  const runs = cases.flatMap(decidingRunsOf);
+  const passes = tallyOfPasses(runs);
+  const unchecked = describeUnchecked(runs.flatMap((run) => (run.status === 'pass' ? run.conditions : [])));
   const lines = [
+    weakPassesOf(cases, colours),
+    unchecked.length > 0 && `\n${dim('Unchecked:')} ${oneLine(unchecked.join('; '))}`,
     ...bad.slice(0, MAX_DETAILED).map((item) => `\n${detailsOf(item, colours)}`),
     bad.length > MAX_DETAILED && `\n… and ${bad.length - MAX_DETAILED} more. --report, --junit and --json have all.`,
     error && `\n${printable(error.message)}`,
     screenshot && `${dim('Screenshot:')} ${screenshot}`,
     `\n${verdict}: ${oneLine(label)}: ${counts.join(', ')} ${dim(`(${formatDuration(durationMs)})`)}`,
+    passes && `Runs that passed: ${passes}.`,
     retried.length > 0 && `${countOf(retried.length, 'case')} passed only on a retry.`,
     bad.length > 0 && dim(`Add --last-failed to run only ${bad.length === 1 ? 'that case' : 'those cases'} again.`),
   ];
   return inert(lines.filter(Boolean).join('\n'));
+}
+
+function weakPassesOf(cases: CaseResult[], { yellow }: Colours): string | false {
+  const lines = cases.flatMap((item) =>
+    decidingRunsOf(item)
+      .filter(isWeakPass)
+      .map((run) => `  ${oneLine(`${item.name}, ${run.role ?? run.workflowId}: ${describeProof(run)}`)}`),
+  );
+  const rest = lines.length > MAX_DETAILED ? [`  … and ${lines.length - MAX_DETAILED} more.`] : [];
+  const heading = `\n${yellow('Passed with no confirmed change:')}`;
+  return lines.length > 0 && [heading, ...lines.slice(0, MAX_DETAILED), ...rest].join('\n');
 }
 
 function detailsOf(item: CaseResult, colours: Colours): string {

@@ -13,7 +13,7 @@ export interface Checker {
   schema: string;
   /** Where in a catalog such files lie, which tells what a file is when its `schema` is missing or wrong. */
   place: RegExp;
-  check(file: string, catalog: Catalog | undefined): Promise<Verdict>;
+  check(file: string, catalog: Catalog | undefined, strict?: boolean): Promise<Verdict>;
 }
 
 export const CHECKERS: Checker[] = [
@@ -28,6 +28,7 @@ export const CHECKERS: Checker[] = [
   {
     schema: 'urn:catwalk:suite:',
     place: /(^|\/)suites\/|(^|[/.-])suite\.ya?ml$/i,
-    check: async (file, catalog) => (await import('../../suite/check-suite.js')).checkSuite(file, catalog),
+    check: async (file, catalog, strict) =>
+      (await import('../../suite/check-suite.js')).checkSuite(file, catalog, strict),
   },
 ];

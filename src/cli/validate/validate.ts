@@ -11,7 +11,7 @@ import { Validation } from './validation.js';
 
 export async function validate(paths: string[], settings: Settings): Promise<number> {
   const chosen = settings.catalog === undefined ? undefined : await Catalog.open(settings.catalog);
-  const validation = new Validation(chosen);
+  const validation = new Validation(chosen, settings.strict);
   if (paths.length === 0) await validation.checkCatalog(await Catalog.open(catalogFolder(settings)));
   for (const path of paths) await validation.checkPath(path, Catalog.find(catalogFolder(settings)));
   const { workflows, otherFiles } = validation;

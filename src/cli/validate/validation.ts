@@ -2,7 +2,7 @@ import { dirname, join, resolve, sep } from 'node:path';
 import { Catalog } from '../../catalog/catalog.js';
 import { catalogRootAbove, shortPath, statOf, yamlFilesUnder } from '../../catalog/files.js';
 import { CatalogFolder } from '../../catalog/folder.js';
-import { Linker } from '../../catalog/link.js';
+import { Linker, unknownStepKeysOf } from '../../catalog/link.js';
 import { compileOrThrow } from '../../catalog/sources.js';
 import { isRecord } from '../../core/data-path.js';
 import { InputError } from '../../core/errors.js';
@@ -10,6 +10,7 @@ import { formatProblem, type Problem, ProblemsError, quoted } from '../../core/p
 import { readTextFile } from '../../files/text-file.js';
 import type { YamlDocument } from '../../files/yaml-document.js';
 import { WorkflowValidationError } from '../../workflow/errors.js';
+import { asStrictError } from '../../workflow/findings.js';
 import { findPitfalls } from '../../workflow/pitfalls.js';
 import { parseWorkflowText } from '../../workflow/workflow-file.js';
 import { CHECKERS, type Checker, type Verdict } from './checkers.js';
@@ -24,7 +25,10 @@ export class Validation {
   readonly #catalogs = new Map<string, Catalog | undefined>();
 
   /** `chosen` is where children are looked for. Without it, each file's own catalog is. */
-  constructor(private readonly chosen?: Catalog) {}
+  constructor(
+    private readonly chosen?: Catalog,
+    private readonly strict = false,
+  ) {}
 
   get verdict(): Verdict {
     return { errors: [...this.#errors.values()], warnings: [...this.#warnings.values()] };
@@ -79,7 +83,7 @@ export class Validation {
     if (checker) this.otherFiles += 1;
     else if (statOf(file)) this.workflows += 1;
     await this.#guard(file, async () => {
-      if (document && checker) this.#add(await checker.check(file, catalog));
+      if (document && checker) this.#add(await checker.check(file, catalog, this.strict));
       else if (document) this.#checkWorkflow(document, path, catalog, filesById);
     });
   }
@@ -95,8 +99,10 @@ export class Validation {
     const namesake = filesById?.get(id);
     if (namesake === undefined) filesById?.set(id, file);
     else this.#add({ warnings: [{ ...locate(['id']), message: `The id ${quoted(id)} is also that of ${namesake}.` }] });
-    const { warnings } = new Linker(catalog?.files ?? new CatalogFolder(undefined)).link({ compiled, path });
-    this.#add({ warnings: [...warnings, ...findPitfalls(compiled)] });
+    const linked = new Linker(catalog?.files ?? new CatalogFolder(undefined)).link({ compiled, path });
+    const refused = this.strict ? unknownStepKeysOf(linked) : [];
+    const warnings = linked.warnings.filter((warning) => !refused.includes(warning));
+    this.#add({ errors: refused.map(asStrictError), warnings: [...warnings, ...findPitfalls(compiled)] });
   }
 
   #catalogOf(file: string): Catalog | undefined {

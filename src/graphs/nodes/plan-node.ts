@@ -27,7 +27,7 @@ export async function prepareNode(options: CatalogNodeOptions, run: RunScope): P
   if (typeof workflow === 'string' && isTemplate(workflow)) return;
   const found = await findFor(options, run);
   const declared = parametersOf(found.workflow, found);
-  const names = parameterNames(found.workflow, found);
+  const names = parameterNames(found.workflow, { ...found, strict: isStrict(options, run) });
   for (const [name, value] of Object.entries(params)) {
     // Register the secret before the run is first saved, since the input may hold it under a name that looks harmless.
     if (isSecretParam(name, declared.get(name))) addIfKnown(value, run);
@@ -50,10 +50,15 @@ export async function planNode(options: CatalogNodeOptions, run: RunScope): Prom
     defaults: run.config.run?.params,
     env: run.env,
     baseUrl: baseUrlOf(run, options.baseUrl && renderTemplate(options.baseUrl, run.state)),
+    strict: isStrict(options, run),
     unknownParams: run.settings === undefined ? 'warn' : 'error',
   });
   exchangeSecrets(plan, run);
   return plan;
+}
+
+function isStrict({ strict }: CatalogNodeOptions, run: RunScope): boolean | undefined {
+  return strict ?? settingsOf(run).strict;
 }
 
 /**

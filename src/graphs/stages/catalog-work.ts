@@ -1,10 +1,11 @@
 import type { PlannedStep, RunPlan } from '../../catalog/plan-types.js';
 import { inheritedCode, ToolError } from '../../core/errors.js';
 import { Secrets } from '../../core/secrets.js';
+import { describeProof, describeUnchecked } from '../../report/proof-wording.js';
 import { runPlan } from '../../runner/run-plan.js';
 import type { RunEvent } from '../../runner/types.js';
 import type { Config } from '../../settings/config.js';
-import { runOptionsOf } from '../../settings/options.js';
+import { pickRunOptions, runOptionsOf } from '../../settings/options.js';
 import { builtInHost } from '../api/host.js';
 import { RunContext } from '../engine/run-context.js';
 import { WorkflowState } from '../engine/state.js';
@@ -35,17 +36,21 @@ export class CatalogStages {
     return this.#run.close();
   }
 
-  async #play({ workflow, catalog, baseUrl, params = {} }: CatalogStageOptions, stage: StageScope): Promise<Outcome> {
+  async #play(options: CatalogStageOptions, stage: StageScope): Promise<Outcome> {
+    const { workflow, catalog, baseUrl, strict, verify, params = {} } = options;
     const { scope } = this.#run;
     // As a function, so that no value is taken for a template.
-    const plan = await planNode({ workflow, catalog, baseUrl, params: () => params }, scope);
+    const plan = await planNode({ workflow, catalog, baseUrl, strict, params: () => params }, scope);
     const browser = await (await browserSessionOf(scope, plan.baseUrl)).browser(stage.signal);
     const output = await runPlan(browser, plan, {
       ...runOptionsOf(settingsOf(scope)),
+      ...pickRunOptions({ strict, verify }),
       signal: stage.signal,
       onEvent: stepReporter(plan, stage),
     });
     for (const message of output.warnings) stage.emit({ type: 'warning', message });
+    const unchecked = describeUnchecked(output.conditions).map((each) => `Unchecked: ${each}`);
+    stage.emit({ type: 'text', text: [describeProof(output), ...unchecked].join('\n') });
     if (output.status === 'pass') return { output };
     return {
       output,
@@ -60,7 +65,7 @@ function stepReporter(plan: RunPlan, stage: StageScope): (event: RunEvent) => vo
   return (event) => {
     if (event.type === 'step-start') {
       const { stepId, action, index } = event.step;
-      const input = plan.secrets.maskDeep({ ...definitions.get(stepId), id: stepId });
+      const input = { ...plan.secrets.maskDeep(definitions.get(stepId)), id: stepId, action };
       stage.emit({ type: 'tool-start', id: String(index), name: action, input });
     }
     if (event.type === 'step-end' && event.result.status !== 'skipped') {

@@ -22,6 +22,8 @@ const SCHEMAS = new Map<string, z.ZodType>(
     mcpServers: z.array(server).or(object.catchall(server)).describe('servers by name, each with a command'),
     catalog: text.or(z.object({ folder: text })).describe('a folder or a Catalog'),
     baseUrl: text.describe('text'),
+    strict: z.boolean().describe('true or false'),
+    verify: z.boolean().describe('true or false'),
     onFail: z.enum(['fail', 'continue']).describe('one of fail, continue'),
   } satisfies Record<keyof AgentStageOptions | keyof CatalogStageOptions, z.ZodType>),
 );

@@ -15,6 +15,10 @@ export interface StageSettings {
   mcpServers?: Record<string, Omit<AgentToolServer, 'name'>> | AgentToolServer[];
   catalog?: string | Catalog;
   baseUrl?: string;
+  /** For a catalog workflow, as `--strict`. Default: the config's `run.strict`. */
+  strict?: boolean;
+  /** For a catalog workflow, as `--verify`. Default: the config's `run.verify`. */
+  verify?: boolean;
   /** With `continue`, a failed stage resolves, with an `ERROR` line in its logs. */
   onFail?: 'fail' | 'continue';
 }

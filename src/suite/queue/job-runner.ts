@@ -6,10 +6,11 @@ import { readSavedLogin } from '../../session/saved-login.js';
 import type { BrowserSession } from '../../session/session.js';
 import type { Environment } from '../../workflow/params.js';
 import { type Login, lacksBrowser, logIn, playCase, type RunPlace } from '../case-runner.js';
-import { outcomeWithoutRuns, type PlayedRun, type Reason, reasonOf } from '../outcome.js';
+import { reasonOf } from '../outcome.js';
 import { type CaseJob, unpackJob, unpackRuns } from './job.js';
+import { JOB_VERSION, type QueuedJob, readJob } from './job-version.js';
 import type { CaseReport, Ticket } from './protocol.js';
-import { packReport } from './report-transfer.js';
+import { packReport, refusal } from './report-transfer.js';
 
 const MAX_KEPT_LOGINS = 50;
 
@@ -32,23 +33,25 @@ export class JobRunner {
 
   constructor(private readonly options: JobRunnerOptions) {}
 
-  async execute(ticket: Ticket<CaseJob>, signal: AbortSignal): Promise<CaseReport> {
+  async execute(ticket: Ticket<QueuedJob>, signal: AbortSignal): Promise<CaseReport> {
     const folder = await mkdtemp(join(tmpdir(), 'catwalk-worker-'));
     try {
       const interrupt = AbortSignal.any([signal, this.options.interrupt]);
       // An error here comes before the case starts. It would hit every other case too, so the worker refuses the suite.
-      return await packReport(await this.#run(ticket, folder, interrupt).catch((error) => refusal(reasonOf(error))));
+      const report = await this.#run(ticket, folder, interrupt).catch((error) => refusal(reasonOf(error)));
+      return await packReport({ ...report, jobVersion: JOB_VERSION });
     } finally {
       await rm(folder, { recursive: true, force: true });
     }
   }
 
   async #run(
-    ticket: Ticket<CaseJob>,
+    queued: Ticket<QueuedJob>,
     folder: string,
     interrupt: AbortSignal,
   ): Promise<Omit<CaseReport, 'screenshots'>> {
     const { session, usesSavedLogins, env, onlyBaseUrl, log } = this.options;
+    const ticket = { ...queued, payload: readJob(queued.payload) };
     const { baseUrl, pace, retries } = ticket.payload;
     if (onlyBaseUrl !== undefined && baseUrl !== onlyBaseUrl) {
       const message = `It works only on ${onlyBaseUrl}, and the suite is for ${baseUrl ?? 'no base URL'}.`;
@@ -73,9 +76,4 @@ export class JobRunner {
     for (const suite of [...this.#logins.keys()].slice(0, -MAX_KEPT_LOGINS)) this.#logins.delete(suite);
     return login;
   }
-}
-
-function refusal(reason: Reason, setup: PlayedRun[] = []): Omit<CaseReport, 'screenshots'> {
-  const message = `Not started. ${reason.message.split('\n')[0]}`;
-  return { outcome: outcomeWithoutRuns('skipped', { code: reason.code, message }), fatal: { reason, setup } };
 }

@@ -18,7 +18,7 @@ interface PackedRun extends Omit<RunSpec, 'definition'> {
 export interface JobSettings {
   baseUrl?: string;
   retries?: number;
-  /** The options of each run. Version 1 of the protocol has them under this name. */
+  /** The options of each run, under the name that version 1 gave them. */
   pace: RunOptions;
 }
 

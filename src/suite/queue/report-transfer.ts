@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { safeFileName } from '../../files/work-folder.js';
 import { failureScreenshot } from '../../report/run-record.js';
-import { type PlayedRun, runsOf } from '../outcome.js';
+import { outcomeWithoutRuns, type PlayedRun, type Reason, runsOf } from '../outcome.js';
 import type { CaseReport } from './protocol.js';
 
 /** Well under the 32 MB at which Redis drops a subscriber, with several reports on their way at once. */
@@ -49,4 +49,10 @@ export function unpackReport(report: CaseReport, folder: string): CaseReport {
 
 function runsIn({ outcome, fatal }: CaseReport): PlayedRun[] {
   return [...(fatal?.setup ?? []), ...runsOf(outcome)];
+}
+
+/** The report of a worker that can run no case of the suite. */
+export function refusal(reason: Reason, setup: PlayedRun[] = []): Omit<CaseReport, 'screenshots'> {
+  const message = `Not started. ${reason.message.split('\n')[0]}`;
+  return { outcome: outcomeWithoutRuns('skipped', { code: reason.code, message }), fatal: { reason, setup } };
 }

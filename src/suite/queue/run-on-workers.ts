@@ -1,11 +1,13 @@
 import { join } from 'node:path';
+import { reasonOf } from '../outcome.js';
 import type { Scoreboard } from '../scoreboard.js';
 import { folderNameOf, type Suite, type SuiteCase } from '../suite.js';
 import { type CoordinatorOptions, coordinate } from './coordinator.js';
-import type { CaseJob, JobPacker } from './job.js';
-import { unpackReport } from './report-transfer.js';
+import type { JobPacker } from './job.js';
+import { type QueuedJob, refusalOfVersion1, writeJob } from './job-version.js';
+import { refusal, unpackReport } from './report-transfer.js';
 
-type Options = Omit<CoordinatorOptions<CaseJob>, 'jobOf' | 'unpack'> & { packer: JobPacker; folder: string };
+type Options = Omit<CoordinatorOptions<QueuedJob>, 'jobOf' | 'unpack'> & { packer: JobPacker; folder: string };
 
 /** Has workers run the suite's cases. Their screenshots end up under `folder`. */
 export function runOnWorkers(
@@ -18,9 +20,14 @@ export function runOnWorkers(
     if (!item) throw new RangeError(`There is no case ${index}.`);
     return item;
   }
+  const payloadOf = (index: number) => writeJob(packer.pack(caseAt(index)));
   return coordinate(board, {
     ...options,
-    jobOf: (index) => ({ name: caseAt(index).name, payload: packer.pack(caseAt(index)) }),
-    unpack: (report, index) => unpackReport(report, join(folder, folderNameOf(caseAt(index)))),
+    jobOf: (index) => ({ name: caseAt(index).name, payload: payloadOf(index) }),
+    unpack(report, index) {
+      const tooOld = report.fatal && report.jobVersion === undefined && refusalOfVersion1(payloadOf(index));
+      if (tooOld) return { ...refusal(reasonOf(tooOld)), screenshots: {} };
+      return unpackReport(report, join(folder, folderNameOf(caseAt(index))));
+    },
   });
 }

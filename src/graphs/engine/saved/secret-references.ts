@@ -1,5 +1,6 @@
 import { InputError } from '../../../core/errors.js';
 import { isSecretName, type Secrets } from '../../../core/secrets.js';
+import { type KeptFields, keptOf } from '../result-fields.js';
 import { forEachLeaf } from '../run-secrets.js';
 import { type StateValues, WorkflowState } from '../state.js';
 import { type Encoded, tagOf } from './encoding.js';
@@ -31,19 +32,20 @@ export class SecretRedactor {
     return this.#sources.size > 0 && this.secrets.mask(text) !== text;
   }
 
-  redact(value: Encoded, path: string): Encoded {
-    if (typeof value === 'string') return this.#redactText(value, path);
+  redact(value: Encoded, path: string, kept?: KeptFields | true): Encoded {
+    if (typeof value === 'string') return kept === true ? value : this.#redactText(value, path);
+    const fields = kept === true ? undefined : kept;
     if (typeof value === 'number' && this.#sources.has(String(value))) {
       return { $number: this.#redactText(String(value), path) };
     }
     if (typeof value !== 'object' || value === null) return value;
-    if (Array.isArray(value)) return value.map((item, index) => this.redact(item, `${path}.${index}`));
+    if (Array.isArray(value)) return value.map((item, index) => this.redact(item, `${path}.${index}`, fields));
     const tag = tagOf(value);
     if (tag === '$secret') return value;
     if (tag !== undefined) return { [tag]: this.redact(value[tag] ?? null, path) };
     const entries = Object.entries(value).map(([key, item]): [Encoded, Encoded] => [
       this.reveals(key) ? this.#withReferences(key) : key,
-      this.redact(item, `${path}.${this.secrets.mask(key)}`),
+      this.redact(item, `${path}.${this.secrets.mask(key)}`, keptOf(value, key, fields)),
     ]);
     return entries.every(([key]) => typeof key === 'string') ? Object.fromEntries(entries) : { $entries: entries };
   }

@@ -1,0 +1,41 @@
+// A worker that reads only version 1 ignores options that it does not know, and would run a strict case as a plain one.
+// So a job with any newer option is version 2, which keeps its runs where such a worker fails to find them.
+
+import { InputError } from '../../core/errors.js';
+import { RUN_OPTION_NAMES } from '../../settings/options.js';
+import type { CaseJob } from './job.js';
+
+export const JOB_VERSION = 2;
+
+const VERSION_1_OPTIONS = ['timeoutMs', 'observable', 'observableDelayMs'];
+
+/** A job as it lies in the queue. Version 1 has no number. */
+export type QueuedJob = CaseJob | { version: number; job: CaseJob };
+
+/** In the oldest version that can carry its options. A newer switch that is off is left out. */
+export function writeJob(job: CaseJob): QueuedJob {
+  const isOld = (name: string) => VERSION_1_OPTIONS.includes(name);
+  const options = Object.entries(job.pace).filter(([name, value]) => isOld(name) || value !== false);
+  const written = { ...job, pace: Object.fromEntries(options) };
+  return options.every(([name]) => isOld(name)) ? written : { version: JOB_VERSION, job: written };
+}
+
+/** Throws for a version or an option that this worker does not know. */
+export function readJob(queued: QueuedJob): CaseJob {
+  if ('version' in queued && queued.version !== JOB_VERSION) throw tooOld(`jobs of version ${queued.version}`);
+  const job = 'version' in queued ? queued.job : queued;
+  const unknown = Object.keys(job.pace).find((name) => !RUN_OPTION_NAMES.some((known) => known === name));
+  if (unknown !== undefined) throw tooOld(`the option "${unknown}"`);
+  return job;
+}
+
+/** The refusal that a worker of version 1 cannot put into words. Undefined for a job that it can run. */
+export function refusalOfVersion1(queued: QueuedJob): InputError | undefined {
+  if (!('version' in queued)) return undefined;
+  const newer = Object.keys(queued.job.pace).filter((name) => !VERSION_1_OPTIONS.includes(name));
+  return tooOld(`the option "${newer[0]}"`);
+}
+
+function tooOld(what: string): InputError {
+  return new InputError('worker_too_old', `Its catwalk does not know ${what}. Update catwalk on that worker.`);
+}
