@@ -2,7 +2,7 @@ import type { Caption } from '../injected/bundles/protocol.js';
 import type { LiteralText, Selector } from '../selectors/types.js';
 import type { ExpectedText, Target } from '../workflow/bound-step.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
-import type { Inspection, Trial } from './capture/inspection.js';
+import type { Inspection, Trial, TrialQuery } from './capture/inspection.js';
 import type { StorageState } from './page/storage-state.js';
 import type { RunEvidence, Span } from './proof/evidence.js';
 
@@ -115,7 +115,7 @@ export type InternalRequest =
   | { action: 'diagnose'; code?: string }
   /** Lists the page's controls, once it has settled. */
   | { action: 'inspect'; most?: number; timeoutMs?: number }
-  | ({ action: 'try_target' } & Aimed)
+  | ({ action: 'try_target'; target: TrialQuery } & Timed)
   /** Reads all cookies, and the local storage of the open pages. */
   | { action: 'storage_state' }
   /** Looks for a login form, once the page has settled or the time is up. */

@@ -126,3 +126,8 @@ export function sieveFor(wanted: TextMatcher): (rough: string) => boolean {
   );
   return (rough) => alternatives.some((words) => words.every((word) => rough.includes(word)));
 }
+
+/** `link:text('{name}')` means the same element to a wait as to a click: `old billing` is not `billing`. */
+export function namesControl(role: string, { hasParameter, parameters }: LiteralText): boolean {
+  return hasParameter && !parameters && /^(link|button|tab|option|menuitem|treeitem)$/.test(role);
+}

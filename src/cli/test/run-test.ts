@@ -4,8 +4,6 @@ import { checkOutputFolder } from '../../files/output-path.js';
 import { readTextFile } from '../../files/text-file.js';
 import { GraphRunError } from '../../graphs/engine/errors.js';
 import type { GraphResult } from '../../graphs/engine/run-types.js';
-import { findSkill, registerSkill, SKILLS } from '../../graphs/skills/registry.js';
-import { withSightings } from '../../graphs/templates/browser-test/sighting-skill.js';
 import { checkLimits } from '../../tools/limits.js';
 import type { GraphSettings } from '../graph/graph-settings.js';
 import { loadGraph } from '../graph/load-graph.js';
@@ -29,9 +27,6 @@ export async function runTest(file: string, settings: TestSettings): Promise<num
 
   const specPath = relative('.', file);
   const loaded = await loadGraph(undefined, settings, 'browser-test-automation');
-  // A project's own graph asks for the browser skill by name, and its Playwright test needs locators too.
-  const browserSkill = findSkill(SKILLS.BROWSER);
-  registerSkill(withSightings(() => browserSkill));
   const { secrets: variables, ...others } = limits;
   const config = { browser: { ...others, variables }, outputDir };
   // With the spec in its source, `--session last` never takes the run of another spec.

@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import type { BrowserTool } from '../../browser/browser-tool.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { runOptionsOf } from '../../settings/options.js';
 import { configuredLimits } from '../../tools/limits.js';
@@ -7,6 +8,7 @@ import { nodeFolderName } from '../engine/saved/sessions.js';
 import type { NodeScope, OpenSkill, RunScope, Skill } from '../engine/skill.js';
 import { browserSessionOf, consoleOf, settingsOf } from '../nodes/shared-session.js';
 import { openTools } from './open-tools.js';
+import { SIGHTINGS_KEY, SightingBrowser } from './sightings.js';
 import { originsIn } from './spec-origins.js';
 
 /** The state's key for what agents have done in the browser: a list of `RecordedStep`. */
@@ -26,9 +28,10 @@ async function open(node: NodeScope): Promise<OpenSkill> {
   const named =
     baseUrl === undefined ? originsIn(String(state.get('testSpec') ?? state.get('input.testSpec') ?? '')) : [];
   const { screenshotDir = node.sessionPath, ...runOptions } = runOptionsOf(settingsOf(node));
+  const sighted = sightingsInto(node);
   const toolset = openToolset({
     catalogFolder: catalogOf(node)?.folder,
-    browser: async (waiting) => (await browserSessionOf(node, baseUrl)).browser(waiting),
+    browser: async (waiting) => sighted(await (await browserSessionOf(node, baseUrl)).browser(waiting)),
     limits: { ...limits, allowOrigins: [limits.allowOrigins ?? [], named].flat() },
     defaults: config.run?.params,
     pace: {
@@ -42,6 +45,22 @@ async function open(node: NodeScope): Promise<OpenSkill> {
   });
   const opened = await openTools('browser', toolset.tools);
   return { ...opened, close: () => toolset.close().finally(opened.close) };
+}
+
+/** Wraps a browser so that each step also leaves its Playwright locators in the state, for a generated test. */
+function sightingsInto({ state, signal }: NodeScope): (browser: BrowserTool) => BrowserTool {
+  // The tools take another browser object for a restart, so each browser keeps its wrapper.
+  const wrappers = new WeakMap<BrowserTool, BrowserTool>();
+  return (browser) => {
+    const wrapper =
+      wrappers.get(browser) ??
+      new SightingBrowser(browser, (sightings) => {
+        const place = state.get<unknown[] | undefined>(RECORDING_KEY)?.length ?? 0;
+        if (!signal.aborted) state.append(SIGHTINGS_KEY, { place, sightings });
+      });
+    wrappers.set(browser, wrapper);
+    return wrapper;
+  };
 }
 
 async function promptFragment(node: NodeScope): Promise<string> {

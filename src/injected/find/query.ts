@@ -1,5 +1,13 @@
-import { hasWords, isLiteral, RANK, rankContained, rankWhole, sieveFor } from '../../selectors/text-match.js';
-import type { LiteralText, Selector, SelectorPart, TextMatcher } from '../../selectors/types.js';
+import {
+  hasWords,
+  isLiteral,
+  namesControl,
+  RANK,
+  rankContained,
+  rankWhole,
+  sieveFor,
+} from '../../selectors/text-match.js';
+import type { Selector, SelectorPart, TextMatcher } from '../../selectors/types.js';
 import { FailWait } from '../activity/retry.js';
 import { accessibleName, findByName, isFieldWrapper } from '../dom/names.js';
 import { BUTTON_INPUTS, findText, type Match, rankText, roughText, shownText } from '../dom/page-text.js';
@@ -60,11 +68,6 @@ function byRoleAndText(role: string, wanted: TextMatcher, whole: boolean, top?: 
     }
     return rank !== undefined && isPresent(element) ? [{ element, rank }] : [];
   });
-}
-
-/** `link:text('{name}')` means the same element to a wait as to a click: `old billing` is not `billing`. */
-function namesControl(role: string, { hasParameter, parameters }: LiteralText): boolean {
-  return hasParameter && !parameters && /^(link|button|tab|option|menuitem|treeitem)$/.test(role);
 }
 
 function byOneRole({ text, name }: RolePart, role: string, whole: boolean, top?: Element): Match[] {

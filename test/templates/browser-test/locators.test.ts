@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { ROOT, tempFolder } from '../../support/cli.js';
+import { ROOT, runCli, tempFolder } from '../../support/cli.js';
 import { startConsole } from '../../support/console.js';
 import { runPlaywright } from '../../support/playwright.js';
+import { startScriptedModel } from '../../support/scripted-model.js';
 import { startSmallSite } from '../../support/small-site.js';
 import { preflight, runSpec, step, verdict } from './script.js';
 
@@ -77,6 +78,27 @@ describe("a generated test's locators", { timeout: 240_000 }, () => {
       code: 1,
       output: expect.stringContaining('toHaveCount(expected) failed'),
     });
+  });
+
+  it("are noted by a user's own node that names the browser skill, as the template's node does", async () => {
+    const site = await startSmallSite(() => PLAIN_FORM);
+    const graph = `import { executeLiveNode, generateScriptNode, SKILLS, WorkflowGraph } from 'catwalk-runner';
+      console.error('skills:', JSON.stringify(executeLiveNode.skills));
+      export default new WorkflowGraph()
+        .addNode('preflight', { execute: () => (${JSON.stringify(preflight(SAVED).answer)}) })
+        .addNode('mine', { skills: [SKILLS.BROWSER], prompt: 'Save it.', outputSchema: executeLiveNode.outputSchema })
+        .addNode('generate_script', generateScriptNode)
+        .setEntryPoint('preflight').addEdge('preflight', 'mine').addEdge('mine', 'generate_script')
+        .addEdge('generate_script', 'END');`;
+    const cwd = tempFolder({ 'graph.mjs': graph });
+    const save = step({ action: 'click', selector: "button:text('Save')" });
+    const { env } = await startScriptedModel([step({ action: 'navigate', url: site.url }), save, CHECK, verdict]);
+    const args = ['graph', 'run', 'graph.mjs', '--agent', 'cursor', '--base-url', site.url];
+    const { code, stdout, stderr } = await runCli(args, { cwd, env });
+    expect(code, stdout + stderr).toBe(0);
+    expect(stderr).toContain('skills: ["browser","memory"]');
+    expect(stdout + stderr).not.toContain('was not tried');
+    expect(readFileSync(join(cwd, 'tests/a-test.spec.js'), 'utf8')).toContain("await expectWrite(page, ['POST /");
   });
 
   it('are translated from the selectors, with a warning, for a recording that has none', async () => {

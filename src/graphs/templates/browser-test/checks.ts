@@ -2,7 +2,8 @@ import { ToolError } from '../../../core/errors.js';
 import { quoted } from '../../../core/problems.js';
 import { fold, rankContained } from '../../../selectors/text-match.js';
 import type { BoundStep } from '../../../workflow/bound-step.js';
-import { literalsIn, type Operation } from './replay.js';
+import { literalsIn } from '../../skills/sightings.js';
+import type { Operation } from './replay.js';
 import type { Assertion } from './shapes.js';
 
 /** Something that the recording proved of the page. */

@@ -10,11 +10,11 @@ import type { WorkflowStep } from '../../../workflow/definition.js';
 import type { NodeContext } from '../../engine/node.js';
 import { settingsOf } from '../../nodes/shared-session.js';
 import { catalogOf, RECORDING_KEY } from '../../skills/browser.js';
+import { SIGHTINGS_KEY, type SightedRun, type Sighting, withoutSecrets } from '../../skills/sightings.js';
 import { writeGenerated } from './generated-files.js';
 import { playwrightScript } from './playwright-script.js';
 import { replayOf } from './replay.js';
 import { type Generated, Preflight } from './shapes.js';
-import { SIGHTINGS_KEY, type SightedRun, type Sighting, withoutSecrets } from './sightings.js';
 import { testWorkflowOf } from './test-workflow.js';
 
 /** Makes a workflow from the recorded steps, and the Playwright script from that workflow. No model has a say. */

@@ -2,7 +2,6 @@ import type { NodeDefinition } from '../../engine/node.js';
 import { SKILLS } from '../../skills/registry.js';
 import { EXECUTE_PROMPT, PREFLIGHT_PROMPT } from './prompts.js';
 import { Execution, Generated, Preflight } from './shapes.js';
-import { withSightings } from './sighting-skill.js';
 
 /** Reads `testSpec`, with no tools. Gives `{title, assertions}`. */
 export const preflightNode: NodeDefinition = {
@@ -15,7 +14,7 @@ export const preflightNode: NodeDefinition = {
 /** Runs the test in the browser, which records its steps. Gives `{success, steps, actions, browserClosed}`. */
 export const executeLiveNode: NodeDefinition = {
   name: 'execute_live',
-  skills: [withSightings(), SKILLS.MEMORY],
+  skills: [SKILLS.BROWSER, SKILLS.MEMORY],
   prompt: EXECUTE_PROMPT,
   outputSchema: Execution,
   timeout: 600_000,

@@ -1,13 +1,12 @@
 import { parametersOf, planWorkflow } from '../../../catalog/plan.js';
 import type { PlannedCondition, PlannedStep, PlannedWorkflow, RunPlan } from '../../../catalog/plan-types.js';
-import { formatSelector } from '../../../selectors/parse.js';
-import type { LiteralText, SelectorPart } from '../../../selectors/types.js';
-import type { BoundStep, Target } from '../../../workflow/bound-step.js';
+import type { BoundStep } from '../../../workflow/bound-step.js';
 import type { WorkflowDefinition } from '../../../workflow/definition.js';
 import { isSecretParam, variablesOf } from '../../../workflow/params.js';
 import type { RunScope } from '../../engine/skill.js';
 import { consoleOf } from '../../nodes/shared-session.js';
 import { catalogOf } from '../../skills/browser.js';
+import { rowTarget } from '../../skills/sightings.js';
 import { StandIns } from './stand-ins.js';
 
 /** One thing that a run of the workflow does. A postcondition about a row is the assert that it comes to. */
@@ -73,23 +72,10 @@ function endOf({ postconditions }: PlannedWorkflow, { owner, role }: Place, stan
   return steps.map((step) => ({ step, owner, role: role === 'step' ? 'postcondition' : 'inner' }));
 }
 
-function checkOf({ name, subject }: PlannedCondition, { values }: StandIns): Operation['step'] | undefined {
-  if (/^(resource_)?list_page_visible$/.test(name)) return { action: 'assert-list-page' };
-  const hidden = name === 'resource_removed_from_list' || name === 'resource_deleted';
-  const hasText = hidden || name === 'resource_name_in_list' ? subject(values) : undefined;
+function checkOf({ claim, subject }: PlannedCondition, { values }: StandIns): Operation['step'] | undefined {
+  if (claim === 'list-shown') return { action: 'assert-list-page' };
+  const hidden = claim === 'row-absent';
+  const hasText = hidden || claim === 'row-present' ? subject(values) : undefined;
   if (!hasText) return undefined;
   return { action: 'assert', target: rowTarget(hasText), hidden };
-}
-
-export function rowTarget(hasText: LiteralText): Target {
-  const parts: SelectorPart[] = [{ kind: 'row', hasText }];
-  return { selector: { source: formatSelector(parts), parts } };
-}
-
-/** Every literal text in a bound step or a part of one. */
-export function literalsIn(data: unknown): { value: string; hasParameter: boolean }[] {
-  if (typeof data !== 'object' || data === null) return [];
-  if ('hasParameter' in data && 'value' in data)
-    return [{ value: String(data.value), hasParameter: data.hasParameter === true }];
-  return Object.values(data).flatMap(literalsIn);
 }

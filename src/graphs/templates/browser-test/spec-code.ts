@@ -39,8 +39,7 @@ export class SpecCode {
 
   /** A text argument, and the option that goes with it. */
   #rule(rule: TextRule): [value: string, option?: string] {
-    if ('pattern' in rule || rule.match === 'label' || rule.match === 'word') return [this.regExp(rule)];
-    return rule.match === 'exact' ? [this.text(rule.text), 'exact: true'] : [this.text(rule.text)];
+    return 'pattern' in rule || rule.match !== 'exact' ? [this.regExp(rule)] : [this.text(rule.text), 'exact: true'];
   }
 
   #chain(code: string, link: Link): string {

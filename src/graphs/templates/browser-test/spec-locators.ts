@@ -2,7 +2,7 @@ import type { PlaywrightView } from '../../../browser/capture/inspection.js';
 import { either, FIRST, type Locator, translate, VISIBLE } from '../../../injected/bundles/inspect/locator.js';
 import type { ChoiceInput, LocatedElement } from '../../../injected/bundles/protocol.js';
 import type { Target } from '../../../workflow/bound-step.js';
-import { addressOf, isInput, type Sighting, textsOf, type Use } from './sightings.js';
+import { addressOf, isInput, type Sighting, textsOf, type Use } from '../../skills/sightings.js';
 import type { StandIns } from './stand-ins.js';
 
 export interface Placed {

@@ -6,8 +6,8 @@ import { exactly, type Locator, ruleOf } from '../../../injected/bundles/inspect
 import type { ChoiceInput } from '../../../injected/bundles/protocol.js';
 import { collapse } from '../../../selectors/text-match.js';
 import type { BoundStep, Target } from '../../../workflow/bound-step.js';
+import { isInput, type Sighting, type Use, useOfCheck } from '../../skills/sightings.js';
 import type { Operation, Replay } from './replay.js';
-import { isInput, type Sighting, type Use, useOfCheck } from './sightings.js';
 import { quote, type SpecCode, valueNamed } from './spec-code.js';
 import type { Placed, SpecLocators } from './spec-locators.js';
 import { SpecNames } from './spec-names.js';

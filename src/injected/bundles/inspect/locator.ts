@@ -1,4 +1,4 @@
-import { fold, isLiteral } from '../../../selectors/text-match.js';
+import { fold, isLiteral, namesControl } from '../../../selectors/text-match.js';
 import type { LiteralText, PatternText, Scope, SelectorPart, TextMatcher } from '../../../selectors/types.js';
 import type { Query } from '../../protocol.js';
 
@@ -7,9 +7,10 @@ import type { Query } from '../../protocol.js';
 export type TextRule =
   /**
    * `exact` is Playwright's own. `label` allows another letter case, a star and a colon. `word` may stand within a
-   * sentence but not within a longer name, and `part` may stand anywhere.
+   * sentence but not within a longer name, and `part` may begin anywhere but in the middle of a word.
+   * `keepsCase` is for a parameter's value, which names an object.
    */
-  { text: string; match: 'exact' | 'label' | 'word' | 'part' } | PatternText;
+  { text: string; match: 'exact' | 'label' | 'word' | 'part'; keepsCase?: true } | PatternText;
 
 /** One call in a locator's chain. */
 export type Link =
@@ -36,9 +37,9 @@ export function regExpOf(rule: TextRule): RegExp {
     exact: `^\\s*${text}\\s*$`,
     label: `^[\\s*]*${text}[\\s*:]*$`,
     word: `(?<![\\w-]\\.?)${text}(?!\\.?[\\w-])`,
-    part: text,
+    part: /^[a-z]/i.test(text) ? `(?<![a-z])${text}` : /^\d/.test(text) ? `(?<!\\d)${text}` : text,
   };
-  return new RegExp(sources[rule.match], rule.match === 'exact' ? '' : 'i');
+  return new RegExp(sources[rule.match], rule.match === 'exact' || rule.keepsCase ? '' : 'i');
 }
 
 export interface Translation {
@@ -65,17 +66,26 @@ const ROLES: Record<string, string[]> = {
 export function ruleOf(wanted: TextMatcher, texts: Translation['texts']): TextRule {
   if (!isLiteral(wanted)) return wanted;
   if (wanted.exact || texts === 'exact') return exactly(wanted.value);
-  const contained = wanted.hasParameter ? 'word' : 'part';
-  return { text: fold(wanted.value), match: texts === 'whole' ? 'label' : contained };
+  const { value, hasParameter, parameters } = wanted;
+  // A separator that the author wrote after a parameter, as in `{prefix}-`, ends the name.
+  const isPrefix = /[-_.]$/.test(value) && parameters?.every((parameter) => !value.endsWith(parameter));
+  const contained = hasParameter && !isPrefix ? 'word' : 'part';
+  return { text: fold(value), match: texts === 'whole' ? 'label' : contained, ...caseOf(wanted) };
+}
+
+/** The author's own words may be in any case, and one pattern cannot be strict about only some of its letters. */
+function caseOf({ value, hasParameter, parameters = [value] }: LiteralText): { keepsCase?: true } {
+  const ownWords = parameters.reduce((rest, parameter) => rest.replace(parameter, ''), value);
+  return hasParameter && !/\p{L}/u.test(ownWords) ? { keepsCase: true } : {};
 }
 
 export const either = (options: Locator[]): Locator =>
   options.length === 1 ? options.flat() : [{ by: 'either', options }];
 
 function translateRow(part: Extract<SelectorPart, { kind: 'row' }>, how: Translation): Locator {
-  const inCell = (header: string | undefined, { value }: LiteralText): Link => {
+  const inCell = (header: string | undefined, wanted: LiteralText): Link => {
     const cell = (header !== undefined && how.cellUnder?.(header)) || [];
-    const text: TextRule = { text: value, match: how.texts === 'exact' ? 'exact' : 'label' };
+    const text: TextRule = { text: wanted.value, match: how.texts === 'exact' ? 'exact' : 'label', ...caseOf(wanted) };
     return { by: 'has', inner: [...cell, { by: 'text', text }] };
   };
   return [
@@ -90,7 +100,8 @@ function translateRole({ role, name, text }: Extract<SelectorPart, { kind: 'role
   const isExact = how.texts === 'exact';
   // A field that is named Namespace is not one named Name, so a name is never a mere part.
   const named = name && ruleOf(name, isExact ? 'exact' : 'whole');
-  const worded = text && ruleOf(text, how.texts);
+  const isWhole = how.texts === 'contained' && text && isLiteral(text) && namesControl(role, text);
+  const worded = text && ruleOf(text, isWhole ? 'whole' : how.texts);
   const roles = isExact || (role === 'textbox' && !name) ? [role] : (ROLES[role] ?? [role]);
   const options = roles.map(
     (each): Locator => [
@@ -136,7 +147,10 @@ function translateScope(scope: Scope, target: Locator, how: Translation): Locato
   if (scope.kind === 'dialog') return translateRole({ kind: 'role', role: 'dialog' }, how);
   if (scope.kind === 'footer') return [{ by: 'css', source: 'footer, [role="contentinfo"], [class*="footer" i]' }];
   // The smallest element that holds both the title and the target.
-  const title: Link = { by: 'text', text: { text: scope.label, match: 'label' } };
+  const title: Link = {
+    by: 'text',
+    text: { text: scope.label, match: 'label', ...(scope.text && caseOf(scope.text)) },
+  };
   return [title, { by: 'xpath', source: 'ancestor::*' }, { by: 'has', inner: target }, LAST];
 }
 

@@ -3,16 +3,14 @@ import {
   type BrowserRequest,
   type BrowserResult,
   type BrowserTool,
-} from '../../../browser/browser-tool.js';
-import type { PlaywrightView, TrialQuery } from '../../../browser/capture/inspection.js';
-import type { WriteRecord } from '../../../browser/proof/evidence.js';
-import { DEFAULT_TIMEOUT_MS } from '../../../browser/requests.js';
-import { codeOf } from '../../../core/errors.js';
-import { Secrets } from '../../../core/secrets.js';
-import type { LocatorQuery } from '../../../injected/bundles/protocol.js';
-import { parseSelector } from '../../../selectors/parse.js';
-import type { Target } from '../../../workflow/bound-step.js';
-import { literalsIn, rowTarget } from './replay.js';
+} from '../../browser/browser-tool.js';
+import type { PlaywrightView, TrialQuery } from '../../browser/capture/inspection.js';
+import { codeOf } from '../../core/errors.js';
+import { Secrets } from '../../core/secrets.js';
+import type { LocatorQuery } from '../../injected/bundles/protocol.js';
+import { formatSelector, parseSelector } from '../../selectors/parse.js';
+import type { LiteralText, SelectorPart } from '../../selectors/types.js';
+import type { Target } from '../../workflow/bound-step.js';
 
 /** The state's key for a list of `SightedRun`. */
 export const SIGHTINGS_KEY = 'browserSightings';
@@ -37,7 +35,17 @@ export interface SightedRun {
   sightings: Sighting[];
 }
 
-const INPUTS: Partial<Record<BrowserRequest['action'], Use>> = {
+/** The requests that can be aimed at an element, but only look at it. */
+type Looking = 'wait_for_selector' | 'get_text' | 'expect' | 'try_target' | 'goto' | 'screenshot';
+type Aimed<Request> = Request extends { action: infer Action }
+  ? 'target' extends keyof Request
+    ? Action
+    : never
+  : never;
+type InputAction = Exclude<Aimed<BrowserRequest>, Looking>;
+
+/** A new request with a target does not compile until it is listed here or under `Looking`. */
+const INPUTS: Record<InputAction, Use> = {
   click: 'click',
   hover: 'click',
   scroll: 'click',
@@ -50,6 +58,9 @@ const INPUTS: Partial<Record<BrowserRequest['action'], Use>> = {
   upload: 'upload',
 };
 
+const sendsInput = (action: string): action is InputAction => Object.hasOwn(INPUTS, action);
+
+const LAST_TRY_MS = 1000;
 const PAGE: Target = { selector: parseSelector('body') };
 
 export const isInput = (use: Use): boolean => Object.values(INPUTS).includes(use);
@@ -92,7 +103,7 @@ export class SightingBrowser implements BrowserTool {
     }
     const timeoutMs = ('timeoutMs' in request && request.timeoutMs) || DEFAULT_TIMEOUT_MS;
     const look = async ({ target = PAGE, ...rest }: Question | { use: 'chosen'; target?: undefined }) => {
-      const query = { ...target, ...rest } as TrialQuery;
+      const query: TrialQuery = { ...target, ...rest };
       const answer = await ask(this.browser, { action: 'try_target', target: query, timeoutMs }, signal).catch(
         (error) => {
           // A page on which no locator can be worked out must not fail the step. The generator warns of the gap.
@@ -103,18 +114,25 @@ export class SightingBrowser implements BrowserTool {
     };
 
     // An input may take its element away, so that is located first. What a check looks for is there only afterwards.
-    const use = INPUTS[request.action];
-    if (use) {
+    if (sendsInput(request.action)) {
+      const use = INPUTS[request.action];
       const target = 'target' in request ? request.target : undefined;
       const question: Question = { use: target ? use : 'page', target };
       let view = await look(question);
+      let sent: BrowserRequest = request;
       const mayBeUnseen = request.action === 'upload' || (request.action === 'add_item' && request.again);
       if (target && !view?.element && !mayBeUnseen) {
         const selector = target.selector.source;
-        await this.browser.execute({ action: 'wait_for_selector', selector, target, timeoutMs }, signal);
+        try {
+          await this.browser.execute({ action: 'wait_for_selector', selector, target, timeoutMs }, signal);
+        } catch (error) {
+          if (codeOf(error) !== 'not_found') throw error;
+          // The input explains a missing target better than a wait does, with the near misses.
+          sent = { ...request, timeoutMs: Math.min(timeoutMs, LAST_TRY_MS) };
+        }
         view = await look(question);
       }
-      const result = await this.browser.execute(request, signal);
+      const result = await this.browser.execute(sent, signal);
       if (use === 'choose' && view) view.inputs = (await look({ use: 'chosen' }))?.inputs;
       this.#note({ use, target }, view, use === 'choose' && 'value' in request ? request.value : undefined);
       return result;
@@ -140,6 +158,8 @@ export class SightingBrowser implements BrowserTool {
       case 'finish_step':
         return waitFor && { use: 'see', target: { selector: waitFor } };
       case 'check_row':
+        // A replay checks only the postconditions.
+        if (request.when === 'before') return undefined;
         return { use: request.present ? 'see' : 'gone', target: rowTarget(request.row) };
       case 'check_list_page':
         return { use: 'page' };
@@ -154,9 +174,9 @@ export class SightingBrowser implements BrowserTool {
   }
 
   #endRun(writes: WriteRecord[]): void {
-    for (const { stepId, method, path, status } of writes) {
+    for (const { stepId, method, path, status, verdict } of writes) {
       const cause = this.#seen.findLast((each) => each.stepId === stepId && isInput(each.use));
-      if (!cause || status === null || status >= 400) continue;
+      if (!cause || status === null || verdict === 'refused') continue;
       const write = { method, path: this.#generalise(path) };
       if (!cause.writes.some((known) => known.method === method && known.path === write.path)) cause.writes.push(write);
     }
@@ -192,4 +212,17 @@ export function withoutSecrets(sighting: Sighting, secrets: Secrets): Sighting {
     texts: secrets.maskDeep(texts),
     view: isClean(view?.frame) ? kept : undefined,
   };
+}
+
+export function rowTarget(hasText: LiteralText): Target {
+  const parts: SelectorPart[] = [{ kind: 'row', hasText }];
+  return { selector: { source: formatSelector(parts), parts } };
+}
+
+/** Every literal text in a bound step or a part of one. */
+export function literalsIn(data: unknown): { value: string; hasParameter: boolean }[] {
+  if (typeof data !== 'object' || data === null) return [];
+  if ('hasParameter' in data && 'value' in data)
+    return [{ value: String(data.value), hasParameter: data.hasParameter === true }];
+  return Object.values(data).flatMap(literalsIn);
 }
