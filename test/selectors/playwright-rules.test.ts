@@ -8,6 +8,8 @@ const parameter = (value, parameters?) => ({ value, hasParameter: true, paramete
 it.each([
   [words('Connected'), 'Now connected', true],
   [words('Connected'), 'Disconnected', false],
+  [words('Connected'), 'StatusConnected', true],
+  [words('Connected'), 'DISCONNECTED', false],
   [words('Pool'), '3 Pools', true],
   [words('3 pools'), '13 pools', false],
   [words('(new)'), 'shop(new)', true],

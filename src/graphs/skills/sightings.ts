@@ -5,6 +5,8 @@ import {
   type BrowserTool,
 } from '../../browser/browser-tool.js';
 import type { PlaywrightView, TrialQuery } from '../../browser/capture/inspection.js';
+import type { WriteRecord } from '../../browser/proof/evidence.js';
+import { DEFAULT_TIMEOUT_MS } from '../../browser/requests.js';
 import { codeOf } from '../../core/errors.js';
 import { Secrets } from '../../core/secrets.js';
 import type { LocatorQuery } from '../../injected/bundles/protocol.js';
@@ -119,7 +121,7 @@ export class SightingBrowser implements BrowserTool {
       const target = 'target' in request ? request.target : undefined;
       const question: Question = { use: target ? use : 'page', target };
       let view = await look(question);
-      let sent: BrowserRequest = request;
+      let timeLeft = {};
       const mayBeUnseen = request.action === 'upload' || (request.action === 'add_item' && request.again);
       if (target && !view?.element && !mayBeUnseen) {
         const selector = target.selector.source;
@@ -128,11 +130,11 @@ export class SightingBrowser implements BrowserTool {
         } catch (error) {
           if (codeOf(error) !== 'not_found') throw error;
           // The input explains a missing target better than a wait does, with the near misses.
-          sent = { ...request, timeoutMs: Math.min(timeoutMs, LAST_TRY_MS) };
+          timeLeft = { timeoutMs: Math.min(timeoutMs, LAST_TRY_MS) };
         }
         view = await look(question);
       }
-      const result = await this.browser.execute(sent, signal);
+      const result = await this.browser.execute({ ...request, ...timeLeft }, signal);
       if (use === 'choose' && view) view.inputs = (await look({ use: 'chosen' }))?.inputs;
       this.#note({ use, target }, view, use === 'choose' && 'value' in request ? request.value : undefined);
       return result;

@@ -1,5 +1,5 @@
 import { VIEWPORT } from '../../../browser/cdp/chrome-process.js';
-import { either, type Translation, translate, VISIBLE } from '../../../injected/bundles/inspect/locator.js';
+import { either, type Translation, translate, VISIBLE, WORD_START } from '../../../injected/bundles/inspect/locator.js';
 import type { Selector } from '../../../selectors/types.js';
 import { variablesOf } from '../../../workflow/params.js';
 import type { Sighting } from '../../skills/sightings.js';
@@ -62,7 +62,8 @@ export function playwrightScript(replay: Replay, options: ScriptOptions): string
   const functions = [
     ...Object.entries(helperSources(site)).flatMap(([name, source]) => (helpers.has(name as Helper) ? [source] : [])),
     secrets.length > 0 && SECRET,
-    code.escapesValues && ESCAPE_REG_EXP,
+    code.usesWords && WORDS,
+    (code.escapesValues || code.usesWords) && ESCAPE_REG_EXP,
   ];
   const head = `${helpers.has('besideTest') ? "import { resolve } from 'node:path';\n" : ''}import { expect as baseExpect, test } from '@playwright/test';
 
@@ -75,6 +76,13 @@ ${body.map((line) => line && `  ${line}`).join('\n')}
 });`;
   return `${[head, ...functions].filter(Boolean).join('\n\n')}\n`;
 }
+
+const WORDS = String.raw`/** Matches the text in any letter case, but not from the middle of a word: Disconnected is not Connected. */
+function words(text) {
+  const bothCases = (letter) => '[' + letter.toLowerCase() + letter.toUpperCase() + ']';
+  const pattern = escapeRegExp(text).replace(/\p{L}/gu, bothCases).replace(/\s+/g, '\\s+');
+  return new RegExp('${WORD_START}' + pattern);
+}`;
 
 const SECRET = `function secret(...variables) {
   const value = variables.map((name) => process.env[name]).find(Boolean);

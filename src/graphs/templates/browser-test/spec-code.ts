@@ -15,6 +15,8 @@ export const valueNamed = (name: string): string =>
 export class SpecCode {
   /** Some expression calls `escapeRegExp`. */
   escapesValues = false;
+  /** Some expression calls `words`. */
+  usesWords = false;
 
   constructor(private readonly standIns: StandIns) {}
 
@@ -27,6 +29,10 @@ export class SpecCode {
   }
 
   regExp(rule: TextRule): string {
+    if ('match' in rule && rule.match === 'part' && !rule.keepsCase) {
+      this.usesWords = true;
+      return `words(${this.text(rule.text)})`;
+    }
     const pattern = regExpOf(rule);
     if (this.standIns.foundIn(pattern.source).length === 0) return String(pattern);
     this.escapesValues = true;

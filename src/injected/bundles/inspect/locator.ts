@@ -30,14 +30,27 @@ export const LAST: Link = { by: 'nth', index: -1 };
 export const exactly = (text: string): TextRule => ({ text, match: 'exact' });
 export const hasText = (text: TextRule): Link => ({ by: 'has', inner: [{ by: 'text', text }] });
 
+/** Refuses the middle of a word. Texts of neighbouring elements may touch, so `StatusConnected` is two words. */
+export const WORD_START = '(?!(?<=[A-Za-z])[a-z]|(?<=[A-Z])[A-Z]|(?<=[0-9])[0-9])';
+
+function patternOf(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+');
+}
+
+/** The flag `i` would blind `WORD_START` too, so each letter is given in both cases. */
+function inAnyCase(text: string): string {
+  const both = (sign: string): string => `[${sign.toLowerCase()}${sign.toUpperCase()}]`;
+  return text.replace(/(\p{L})|\P{L}+/gu, (piece, letter) => (letter ? both(letter) : patternOf(piece)));
+}
+
 export function regExpOf(rule: TextRule): RegExp {
   if ('pattern' in rule) return new RegExp(rule.pattern, rule.flags.replace(/[gy]/g, ''));
-  const text = rule.text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+');
+  const text = patternOf(rule.text);
+  if (rule.match === 'part') return new RegExp(WORD_START + (rule.keepsCase ? text : inAnyCase(rule.text)));
   const sources = {
     exact: `^\\s*${text}\\s*$`,
     label: `^[\\s*]*${text}[\\s*:]*$`,
     word: `(?<![\\w-]\\.?)${text}(?!\\.?[\\w-])`,
-    part: /^[a-z]/i.test(text) ? `(?<![a-z])${text}` : /^\d/.test(text) ? `(?<!\\d)${text}` : text,
   };
   return new RegExp(sources[rule.match], rule.match === 'exact' || rule.keepsCase ? '' : 'i');
 }
