@@ -49,12 +49,11 @@ export interface WorkflowScope {
   span: Span;
 }
 
-export interface RowCheck {
+export interface RowCheck extends WorkflowScope {
   row: LiteralText;
   present: boolean;
   /** A precondition or a postcondition. */
   when: 'before' | 'after';
-  span: Span;
   /** Read the list back, whatever the page shows. */
   verify: boolean;
   /** After reading back, return to the page. */

@@ -116,6 +116,8 @@ export interface Found {
   warning?: string;
   /** The field that is about to be typed in, as a message names it. Absent for a search box. */
   field?: string;
+  /** The values of a native dropdown's options: the one that is chosen, and the one that is about to be. */
+  choice?: { before: string; after: string };
   /** A login form shows. */
   isLogin?: boolean;
   /** Of the input before this one. */

@@ -95,7 +95,7 @@ export class Conditions {
   async #check(
     condition: PlannedCondition,
     when: When,
-    { span }: WorkflowScope,
+    scope: WorkflowScope,
     timeoutMs: number,
     staysOnPage = true,
   ): Promise<Finding> {
@@ -106,7 +106,7 @@ export class Conditions {
       if (claim === 'list-shown') return (await browser.send({ action: 'check_list_page', timeoutMs })).finding;
       const row = claim && condition.subject(results.extracted);
       if (!row) return { answer: 'unknown', why: claim ? 'it names no object' : UNKNOWN_CONDITION };
-      const check = { row, present: claim === 'row-present', when, span, verify, staysOnPage };
+      const check = { row, present: claim === 'row-present', when, ...scope, verify, staysOnPage };
       return (await browser.send({ action: 'check_row', ...check, timeoutMs })).finding;
     };
     try {

@@ -179,7 +179,7 @@ async function chooseNatively(
 ): Promise<void> {
   const expected = `${nameOf(target)} to keep "${first.text}"`;
   const pending = [first];
-  if (first.box) noteEdit(driver);
+  if (first.choice) noteEdit(driver, { field: nameOf(target), ...first.choice, isChoice: true });
   const send = (located: Located): Promise<InputResult> => {
     if (located.entry === 'arrow') return pressIn(driver, located, 'ArrowDown', deadline);
     if (located.box) driver.beginInput('press');

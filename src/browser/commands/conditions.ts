@@ -200,6 +200,12 @@ class RowLookup {
 
   #held(isNew = !wasThereBefore(this.driver.traffic.log, this.#row.value, this.check.span)): Finding {
     const { log } = this.driver.traffic;
+    if (!isNew && this.check.operation === 'create') {
+      this.driver.run.warnings.push(
+        `the row "${this.#row.value}" was in the list before, so it does not show that one was created`,
+      );
+      return YES;
+    }
     record<Check>(log, log.checks, { isNew, readsBack: this.#isReadBack ? this.check.span.all : undefined });
     return YES;
   }

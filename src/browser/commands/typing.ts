@@ -13,8 +13,8 @@ import type { Driver } from '../page/driver.js';
 import { type Edit, record } from '../proof/log.js';
 
 /** Enters in the log that the step has changed what a control holds. */
-export function noteEdit({ run, traffic: { log } }: Driver): void {
-  record<Edit>(log, log.edits, { stepId: run.stepId });
+export function noteEdit({ run, traffic: { log } }: Driver, values?: Omit<Edit, 'order' | 'stepId'>): void {
+  record<Edit>(log, log.edits, { stepId: run.stepId, ...values });
 }
 
 /** Sends keys to what `find` has focused. Keys that the guard swallowed, because the focus moved, are sent again. */
@@ -55,8 +55,8 @@ export async function fill(
   const enter = async ({ frame, entry, text = '', field }: Located): Promise<InputResult> => {
     const { log } = driver.traffic;
     before ??= text;
-    const edit = { stepId: driver.run.stepId, ...(commits && { field, before, after: value }) };
-    if (field !== undefined && before !== value && !byKeys) record<Edit>(log, log.edits, edit);
+    if (field !== undefined && before !== value && !byKeys)
+      noteEdit(driver, commits ? { field, before, after: value } : undefined);
     const writes = log.writes.length;
     driver.beginInput('typing', value);
     if (entry === 'nudge') await pressKeys(driver, ['ArrowUp', 'ArrowDown'], deadline);

@@ -134,7 +134,7 @@ export abstract class Tabs implements TabOwner {
     }
     [run.lastInput, run.stoppedSubmit] = [{ ...run.step }, undefined];
     const { url } = tab.frames.get(run.target?.frameId) ?? tab;
-    this.traffic.beginAction({ stepId: run.stepId, kind, text, isLogin: run.target?.isLogin }, url);
+    this.traffic.beginAction({ stepId: run.stepId, kind, text, isLogin: run.target?.isLogin === true }, url);
   }
 
   /** Waits for something that the browser's events tell. False if the time ran out. */

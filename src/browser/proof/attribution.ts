@@ -9,7 +9,7 @@ import { verdictOf } from './verdicts.js';
 
 export const CANCELLED = 'net::ERR_ABORTED';
 const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
-const HEARTBEAT = /^(\d{0,2}|\W*(\w+\W+)?(ping|pong|heartbeat|keep-?alive)\W*)$/i;
+const HEARTBEAT = /^(\d{0,2}|(\{"\w+": ?)?"?(ping|pong|heartbeat|keep-?alive)"?\}?)$/i;
 
 /** The registrable domain. The list of public suffixes is loaded only when two hosts differ. */
 function siteOf(hostname: string): string {

@@ -40,7 +40,7 @@ export function parseBody(body: string): unknown {
   return parseJson(body) ?? (/^[^\s=&]+=\S*$/.test(body) ? parseQuery(body) : body);
 }
 
-function leavesOf(data: unknown): string[] {
+export function leavesOf(data: unknown): string[] {
   if (data === null || data === undefined) return [];
   if (typeof data === 'object') return Object.values(data).flatMap(leavesOf);
   // Forms often carry JSON inside one field.

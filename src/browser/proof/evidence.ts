@@ -3,7 +3,7 @@
 import { changesOf, failsStep, isIndirect, ownWritesOf, stepOf } from './attribution.js';
 import { mentions, valuesOf } from './content.js';
 import { type Edit, lastInputOf, lastPressOf, type ProofLog, type Verdict, type Write } from './log.js';
-import { hasFailed } from './repeats.js';
+import { hasFailed, ownValuesOf } from './repeats.js';
 import { verdictOf } from './verdicts.js';
 
 /** A request that may have changed something. `status` is null where there was none. */
@@ -99,8 +99,10 @@ export function hasSentSinceLastInput(log: ProofLog): boolean {
 /** Whether the workflow's operation and inputs call for a write, and none has gone out. */
 export function owesWrite(log: ProofLog, operation: string, { own, all }: Span): boolean {
   const isOwn = ({ stepId }: { stepId: string }): boolean => own.includes(stepId);
-  const sent = changesIn(log, all);
-  if (operation === 'update') return log.edits.some(isOwn) && sent.length === 0;
+  const sent = changesIn(log, all).filter((write) => verdictOf(write) !== 'refused');
+  // What one field saved by itself says nothing of a field that was filled after it.
+  const lastFill = log.edits.findLast((edit) => isOwn(edit) && edit.after !== undefined && !edit.isChoice)?.order ?? 0;
+  if (operation === 'update') return log.edits.some(isOwn) && !sent.some(({ cause }) => cause.order > lastFill);
   const gaveInput = log.causes.some((cause) => cause.kind !== 'navigation' && isOwn(cause));
   return MUST_WRITE.has(operation) && gaveInput && sent.every((write) => isIndirect(write, log));
 }
@@ -126,16 +128,16 @@ function fillsIn({ edits }: ProofLog, stepIds: string[]): Required<Edit>[] {
 
 /** `stale`: a write held the field's old value, and none the new. `unseen`: the new value is in no write at all. */
 export function unsentValuesOf(log: ProofLog, stepIds: string[]): { stale: Edit[]; unseen: Edit[] } {
-  const writes = changesOf(log).map((write) => ({ write, values: valuesOf(write) }));
+  const writes = changesOf(log).map((write) => ({ write, values: valuesOf(write), own: ownValuesOf(write) }));
   const found = { stale: [] as Edit[], unseen: [] as Edit[] };
   for (const fill of writes.length > 0 ? fillsIn(log, stepIds) : []) {
     const later = writes.filter(({ write }) => write.cause.order > fill.order);
     if (later.length === 0 || later.some(({ write }) => write.body === undefined)) continue;
-    const holds = (typed: string): boolean =>
-      later.some(({ values }) => values.some((sent) => isSameValue(sent, typed)));
-    if (holds(fill.after)) continue;
-    if (fill.before.trim() !== '' && holds(fill.before)) found.stale.push(fill);
-    else if (fill.after !== '' && !later.some(({ write }) => mentions(write, fill.after))) found.unseen.push(fill);
+    const holds = (values: string[], typed: string): boolean => values.some((sent) => isSameValue(sent, typed));
+    if (later.some(({ values }) => holds(values, fill.after))) continue;
+    if (fill.before.trim() !== '' && later.some(({ own }) => holds(own, fill.before))) found.stale.push(fill);
+    else if (!fill.isChoice && fill.after !== '' && !later.some(({ write }) => mentions(write, fill.after)))
+      found.unseen.push(fill);
   }
   return found;
 }

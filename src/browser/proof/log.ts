@@ -52,7 +52,7 @@ export interface Exchange {
 
 export type Write = Exchange & { cause: Cause };
 
-/** A step changed what a field holds. The values are known for a `fill`. */
+/** A step changed what a field holds. The values are known for a `fill`, and for a choice in a native dropdown. */
 export interface Edit {
   order: number;
   stepId: string;
@@ -60,6 +60,7 @@ export interface Edit {
   field?: string;
   before?: string;
   after?: string;
+  isChoice?: boolean;
 }
 
 /** A `wait_for`, wait, assert or row condition that held. */

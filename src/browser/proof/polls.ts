@@ -1,5 +1,6 @@
 import type { Exchange } from './log.js';
 import { addressOf, signatureOf } from './repeats.js';
+import { verdictOf } from './verdicts.js';
 
 const REPEATS_OF_A_POLL = 3;
 const POLL_FOLLOWS_WITHIN_MS = 100;
@@ -9,7 +10,7 @@ const MOST_REMEMBERED = 500;
 export class Polls {
   readonly #counts = new Map<string, number>();
   readonly #backgroundEndedAt = new Map<string, number>();
-  readonly #unprompted = new Set<string | undefined>();
+  readonly #unprompted = new Map<string | undefined, Exchange>();
 
   beginAction(): void {
     this.#counts.clear();
@@ -33,7 +34,13 @@ export class Polls {
 
   /** The page sent this write with no input before it. */
   noteUnprompted(write: Exchange): void {
-    this.#unprompted.add(signatureOf(write));
+    this.#unprompted.set(signatureOf(write), write);
+  }
+
+  /** Whether it went well when the page sent it unasked. */
+  wasAccepted(write: Exchange): boolean {
+    const earlier = this.#unprompted.get(signatureOf(write));
+    return earlier !== undefined && verdictOf(earlier) === 'accepted';
   }
 
   /** Whether the page also sends this very write unasked, as it does a heartbeat. */

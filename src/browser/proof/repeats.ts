@@ -1,24 +1,28 @@
 // When two requests are the same one: a write that the page tries again, or a poll.
 
 import { isRecord } from '../../core/data-path.js';
-import { parseBody, parseQuery, valuesOf } from './content.js';
+import { leavesOf, parseBody, parseQuery, valuesOf } from './content.js';
 import type { Exchange } from './log.js';
 import { verdictOf } from './verdicts.js';
 
 /** Fields that belong to the transport, which a page renews when it sends a request again. */
 const TRANSPORT =
-  /csrf|xsrf|^(_|_token|authenticity_token|__RequestVerificationToken|_?(wp)?nonce|attempt|timestamp|(request|correlation|trace)[-_]?id|idempotency[-_]?key|clientMutationId)$/i;
-const VERSION = /^_?(\w*version|rev(ision)?|etag)$/i;
+  /csrf|xsrf|^(_|_token|authenticity_token|__RequestVerificationToken|_?(wp)?nonce|(request|correlation|trace)[-_]?id|idempotency[-_]?key|clientMutationId)$/i;
+/** These are the transport's only at the top. Further in, they may be the user's own data. */
+const OUTER_TRANSPORT = /^(attempt|timestamp)$/i;
+const VERSION = /^_*((resource|lock|row|object)_?version|version|v|rev(ision)?|etag)$/i;
 const CONFLICTS = [409, 412];
 const MOMENTS = /\b1\d{9}(\d{3})?(\.\d+)?\b|\d{4}-\d\d-\d\dT[\d:.]+Z?/g;
 
-function without(data: unknown, isLeftOut: (key: string) => boolean): unknown {
-  if (Array.isArray(data)) return data.map((item) => without(item, isLeftOut));
+function without(data: unknown, isLeftOut: (key: string) => boolean, isTop = true): unknown {
+  if (Array.isArray(data)) return data.map((item) => without(item, isLeftOut, isTop));
   if (!isRecord(data)) return data;
   // In a remote call, `id` numbers the call. Anywhere else it names an object.
   const isCall = 'jsonrpc' in data || ('method' in data && 'params' in data);
-  const kept = Object.keys(data).filter((key) => !isLeftOut(key) && !(isCall && key === 'id'));
-  return Object.fromEntries(kept.sort().map((key) => [key, without(data[key], isLeftOut)]));
+  const kept = Object.keys(data).filter(
+    (key) => !isLeftOut(key) && !(isCall && key === 'id') && !(isTop && OUTER_TRANSPORT.test(key)),
+  );
+  return Object.fromEntries(kept.sort().map((key) => [key, without(data[key], isLeftOut, false)]));
 }
 
 export function addressOf({ method, origin, path }: Exchange): string {
@@ -31,6 +35,11 @@ function contentOf(exchange: Exchange, { ignoresVersion = false, ignoresQuery = 
   const isLeftOut = (key: string): boolean => TRANSPORT.test(key) || (ignoresVersion && VERSION.test(key));
   const content = without([!ignoresQuery && parseQuery(exchange.search), parseBody(exchange.body)], isLeftOut);
   return `${addressOf(exchange)} ${JSON.stringify(content)}`;
+}
+
+/** The values that say what is written, without those of the transport and the object's version. */
+export function ownValuesOf({ search, body = '' }: Exchange): string[] {
+  return leavesOf(without([parseQuery(search), parseBody(body)], (key) => TRANSPORT.test(key) || VERSION.test(key)));
 }
 
 export function isRepeatOf(write: Exchange, later: Exchange): boolean {

@@ -5,14 +5,14 @@ import type { SiteProfile } from '../../workflow/site-profile.js';
 import type { Session } from '../cdp/connection.js';
 import { CANCELLED, isConsole, isRead, matchesAny } from './attribution.js';
 import type { Limits } from './limits.js';
-import { type Cause, type Exchange, newLog, record, type Write } from './log.js';
+import { type Cause, type Exchange, lastInputOf, newLog, record, type Write } from './log.js';
 import { Polls } from './polls.js';
 import { hasFailed, isRepeatOf } from './repeats.js';
 import { Sockets } from './sockets.js';
 
 /** The requests that a page waits for before it shows something. */
 const AWAITED_TYPES = new Set(['Document', 'Script', 'XHR', 'Fetch']);
-const STREAMS = /event-stream|ndjson|grpc/;
+const STREAMS = /event-stream|grpc/;
 
 /** A request in flight, with what only Chrome's events need of it. */
 interface Flight {
@@ -153,14 +153,30 @@ export class Traffic {
     const { cause } = this;
     if (this.#action.isInternal) exchange.timer ??= 'background';
     const isListed = matchesAny(this.#profile.writes ?? [], exchange);
-    if (!cause || (cause.kind === 'navigation' && !isListed)) this.#polls.noteUnprompted(exchange);
-    else if (isListed || !this.#polls.isHeartbeat(exchange)) {
-      this.log.writes.push(Object.assign(exchange, { cause }));
-      this.sentAt.set(exchange, performance.now());
-      this.changes.announce();
+    if (!isListed && this.#polls.isHeartbeat(exchange)) return false;
+    if (cause && (cause.kind !== 'navigation' || isListed)) {
+      this.#add(exchange, cause);
       return true;
     }
+    this.#polls.noteUnprompted(exchange);
+    // A page may keep what an input changed, and send it when it is next loaded.
+    this.log.hasOtherEffects ||= exchange.toConsole && lastInputOf(this.log)?.isLogin === false;
     return false;
+  }
+
+  #add(write: Exchange, cause: Cause): void {
+    this.log.writes.push(Object.assign(write, { cause }));
+    this.sentAt.set(write, performance.now());
+    this.changes.announce();
+  }
+
+  /** A write that the page also sends unasked is no step's, unless it goes well unasked and fails right after a click. */
+  #noteBackgroundRefusal({ exchange, during }: Flight): void {
+    const { cause } = this;
+    const isOfPress = during === this.#action && cause?.kind === 'press' && exchange.timer === undefined;
+    if (isOfPress && this.#polls.wasAccepted(exchange))
+      this.#add(Object.assign(exchange, { timer: 'background' }), cause);
+    else this.backgroundRefusals.push(exchange);
   }
 
   #strike(exchange: Exchange): void {
@@ -219,7 +235,7 @@ export class Traffic {
         : this.limits.replyBodyMs
       : this.#unreadMs(exchange, response);
     const cut = (): void => {
-      exchange.isReplyCut = /json/.test(mimeType) && !STREAMS.test(mimeType);
+      exchange.isReplyCut = /json/.test(mimeType) || STREAMS.test(mimeType);
       this.#end(requestId, CANCELLED);
     };
     if (silenceMs !== undefined) flight.silence = setTimeout(cut, silenceMs).unref();
@@ -261,7 +277,7 @@ export class Traffic {
     const isBad = status === null ? networkError !== CANCELLED : status >= 400 && status !== 404;
     if (isBad && !wasBackground && AWAITED_TYPES.has(type)) this.failedRead ??= exchange;
     if (status !== null && hasFailed(exchange) && exchange.toConsole && !isRead(exchange, this.#profile))
-      this.backgroundRefusals.push(exchange);
+      this.#noteBackgroundRefusal(flight);
     this.#close(exchange);
   }
 

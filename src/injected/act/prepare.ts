@@ -100,7 +100,8 @@ function chooseNatively(select: HTMLSelectElement, value: string, { aim, layers,
   if (spot instanceof NotYet) return spot;
   noteInput();
   Object.assign(lastInput, { element: select, answered: false });
-  return { box: spot.box, entry: beginNativeChoice(select, option), text: option.label };
+  const choice = { before: select.value, after: option.value };
+  return { box: spot.box, choice, entry: beginNativeChoice(select, option), text: option.label };
 }
 
 function open(attempt: Attempt, value: string): Found | NotYet {
