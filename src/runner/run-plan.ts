@@ -87,7 +87,7 @@ class Run {
     let list: 'not-opened' | 'open' | 'left' = 'not-opened';
     const beforeStep = async (step?: PlannedStep): Promise<void> => {
       const action = step?.definition.action ?? '';
-      if (list === 'not-opened' && hasTrait(action, 'opensPage')) list = 'open';
+      if (list === 'not-opened' && hasTrait(action, 'opensPage') && !step?.child) list = 'open';
       else if (list === 'open' && !hasTrait(action, 'observes')) {
         list = 'left';
         await this.#conditions.checkBefore(planned, scope, this.#pageTimeoutMs);

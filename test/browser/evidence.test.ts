@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { button, click, expectFailure, expectPass, field, fill, step, usePages } from '../support/pages.js';
+import { button, click, expectFailure, expectPass, field, fill, step, usePages, workflowOf } from '../support/pages.js';
 
 const play = usePages();
 
@@ -233,6 +233,14 @@ describe('a row condition', () => {
   it('takes / and /#/ for one list', async () => {
     const pages = site({ applies: false, after: "location.hash = '/'" });
     expect((await drop(pages)).conditions[0].status).toBe('verified');
+  });
+
+  it("is not checked as a precondition on a child's page", async () => {
+    const children = { 'thing/look': workflowOf([], { id: 'look', operation: 'read' }) };
+    const workflow = { operation: 'read', preconditions: ['resource_exists: db'], children };
+    const child = { id: 'child', action: 'run-workflow', workflow: 'thing/look' };
+    const run = await play(site(), [], { ...workflow, steps: [child, { id: 'hover', ...step('hover', 'h1') }] });
+    expect([run.status, run.conditions[0].status]).toEqual(['pass', 'unchecked']);
   });
 
   it('is checked as a precondition before any input, where the page has a list', async () => {

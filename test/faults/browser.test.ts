@@ -54,9 +54,9 @@ describe('in the middle of a run', PATIENT, () => {
     expect(await run.ending()).toMatchObject({ exit: 3, failedAtStep: 'pause', sideEffects: 'none' });
   });
 
-  test('a tab that a click freezes ends it, and the click may have had effects', async () => {
+  test('a tab that a click freezes ends it once the step has had its time, and the click may have had effects', async () => {
     const site = await servePages('<button onclick="for (;;);">Spin</button>');
-    const run = startRun(site, [click(button('Spin'), { id: 'spin', wait_timeout_ms: FOR_EVER_MS })]);
+    const run = startRun(site, [click(button('Spin'), { id: 'spin', wait_timeout_ms: 5000 })]);
     expect(await run.ending()).toMatchObject({
       exit: 3,
       error: { code: 'page_frozen' },

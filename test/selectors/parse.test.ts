@@ -165,7 +165,7 @@ test.each([
 ])('the context "%s" gets its kind before its value', (phrase, scope) => {
   expect(parseScopeTemplate(phrase).bind(() => 'a table')).toEqual({
     ...scope,
-    ...('label' in scope && { text: { value: scope.label, hasParameter: true } }),
+    ...('label' in scope && phrase.includes('{x}') && { text: { value: scope.label, hasParameter: true } }),
     source: phrase.replace('{x}', 'a table'),
   });
 });

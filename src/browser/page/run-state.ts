@@ -1,12 +1,12 @@
 import type { PageLimits, PageSettings, StoppedSubmit, WaitFor } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { completeProfile } from '../../workflow/site-profile.js';
+import { isChange } from '../proof/evidence.js';
 import { InputState } from '../proof/input-state.js';
 import type { Write } from '../proof/log.js';
 import { DEFAULT_TIMEOUT_MS, type RunSetup, type StepSetup } from '../requests.js';
 
 const MOST_CONSOLE_ERRORS = 20;
-const MUST_WRITE = /^(create|clone|delete|update)$/;
 
 /** Gives settings and steps numbers that differ from all others, in whichever run. */
 let serial = 0;
@@ -54,7 +54,7 @@ export class RunState {
 
   beginStep({ stepId, waitFor, timeoutMs, operation, ...settings }: StepSetup): void {
     this.waitFor = waitFor && { selector: waitFor, step: ++serial };
-    this.step = { timeoutMs, mayWrite: operation !== 'read', mustWrite: MUST_WRITE.test(operation) };
+    this.step = { timeoutMs, mayWrite: operation !== 'read', mustWrite: isChange(operation) };
     Object.assign(this, { stepId, dialog: undefined, lastTarget: undefined, lastAlert: undefined });
     this.configure(settings);
   }

@@ -38,9 +38,13 @@ export interface Span {
   sameResource: string[];
 }
 
-const MUST_WRITE = new Set(['create', 'clone', 'delete']);
 /** A gateway that gave up says nothing of what the server behind it went on to do. */
 const GATEWAY_FAILURES = [502, 504];
+
+/** The operations that are known to change an object. */
+export function isChange(operation: string): boolean {
+  return ['create', 'clone', 'update', 'delete'].includes(operation);
+}
 
 function mayHaveApplied(write: Write): boolean {
   const { status, redirect } = write;
@@ -104,7 +108,7 @@ export function owesWrite(log: ProofLog, operation: string, { own, all }: Span):
   const lastFill = log.edits.findLast((edit) => isOwn(edit) && edit.after !== undefined && !edit.isChoice)?.order ?? 0;
   if (operation === 'update') return log.edits.some(isOwn) && !sent.some(({ cause }) => cause.order > lastFill);
   const gaveInput = log.causes.some((cause) => cause.kind !== 'navigation' && isOwn(cause));
-  return MUST_WRITE.has(operation) && gaveInput && sent.every((write) => isIndirect(write, log));
+  return isChange(operation) && gaveInput && sent.every((write) => isIndirect(write, log));
 }
 
 /** Some apps keep their data in the browser, and then a change shows only on the page. */
