@@ -5,8 +5,8 @@ const { apply } = Reflect;
 const ignore = (): void => {};
 
 function readCopy(response: Response): Response {
-  if (/json|text\/(plain|html)/.test(response.headers.get('content-type') ?? '') && !response.bodyUsed)
-    response.clone().arrayBuffer().catch(ignore);
+  const isEndlessOrLarge = /stream|grpc|zip|^(image|video|audio)/.test(response.headers.get('content-type') ?? '');
+  if (!isEndlessOrLarge && !response.bodyUsed) response.clone().arrayBuffer().catch(ignore);
   return response;
 }
 
