@@ -54,6 +54,8 @@ export interface PageProfile {
   disabled?: Selector[];
   nameColumn?: string;
   nextPage?: Selector;
+  searchBox?: Selector;
+  rows?: Selector[];
 }
 
 /** What a step acts on: its `selector`, within its `context`. */

@@ -16,10 +16,20 @@ export interface SiteProfile extends PageProfile {
   polls?: RequestPattern[];
   writes?: RequestPattern[];
   apiOrigins?: string[];
+  rowMatch?: RowMatch[];
 }
 
-/** Parses each text that the file has under a key. One that is refused is reported with its place, and left out. */
-export type ParseEach = <Item>(parse: (text: string) => Item) => Item[];
+/** One entry of `row_match`: a column's header, and the parameter whose value a row must show there. */
+export interface RowMatch {
+  column: string;
+  parameter: string;
+}
+
+/**
+ * Parses each text that the file has under a key. One that is refused is reported with its place, and left out.
+ * Where the key holds a map, `name` is the entry's name.
+ */
+export type ParseEach = <Item>(parse: (text: string, name: string) => Item) => Item[];
 
 /** One key of `site.yaml`. */
 export interface ProfileKey<Value> {
@@ -78,6 +88,17 @@ export const PROFILE_KEYS: { [Field in keyof Required<SiteProfile>]: ProfileKey<
   disabled: list('disabled', parseSelector, 'Selectors of controls that are disabled though no attribute says so.'),
   nameColumn: single('name_column', String, 'The header of the column that names a row.'),
   nextPage: single('next_page', parseSelector, "The selector of a list's next-page control."),
+  searchBox: single('search_box', parseSelector, "The selector of a list's own search box."),
+  rows: list('rows', parseSelector, 'Selectors of rows that are not in a table, such as cards or tabs.'),
+  rowMatch: {
+    key: 'row_match',
+    description: 'Columns in which a row must show a parameter of the address, such as {Namespace: "{namespace}"}.',
+    schema: { type: 'object', additionalProperties: { type: 'string', minLength: 1 } },
+    read(parseEach, inherited = []) {
+      const own = parseEach(parseRowMatch);
+      return [...inherited.filter(({ column }) => !own.some((entry) => entry.column === column)), ...own];
+    },
+  },
 };
 
 /** A profile made of `base` and what `parserOf` finds under each key. */
@@ -92,6 +113,12 @@ export function buildProfile(parserOf: (key: string) => ParseEach, base: Partial
 /** Gives each field that `profile` lacks its empty value, such as in a job that an earlier release queued. */
 export function completeProfile(profile: Partial<SiteProfile>): SiteProfile {
   return buildProfile(() => () => [], profile);
+}
+
+function parseRowMatch(text: string, column: string): RowMatch {
+  const [, parameter] = /^\{([\w-]+)\}$/.exec(text.trim()) ?? [];
+  if (parameter) return { column, parameter };
+  throw new InputError('invalid_workflow', `${quoted(text)} is not a parameter. Write one like "{namespace}".`);
 }
 
 const METHODS = /^(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|\*)$/;

@@ -28,6 +28,13 @@ test('a profile adds to the built-in one, unless it extends none', () => {
   expect([sources(alone.busy), alone.errors, alone.reads, alone.nameColumn]).toEqual([['.spinner'], [], [], undefined]);
 });
 
+test('row_match pairs a column with a parameter, and takes nothing else', () => {
+  expect(read('extends: none\nrow_match: {Project: "{project}"}').rowMatch).toEqual([
+    { column: 'Project', parameter: 'project' },
+  ]);
+  expect(() => read('row_match: {Project: demo}')).toThrow(/site\.yaml:2.*is not a parameter/s);
+});
+
 test('in a read, * stays within a segment and ** crosses them', () => {
   const { reads } = read('extends: none\nreads: ["post /api/*/v1.0", "/poll/**"]');
   const matching = ({ path }) =>
