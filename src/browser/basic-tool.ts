@@ -1,5 +1,5 @@
 import { pause } from '../core/deadline.js';
-import { codeOf } from '../core/errors.js';
+import { codeOf, ToolError } from '../core/errors.js';
 import { quoteText } from '../selectors/quote.js';
 import { rankContained } from '../selectors/text-match.js';
 import type { Selector } from '../selectors/types.js';
@@ -66,6 +66,8 @@ export class BasicToolAdapter implements BrowserTool {
       case 'scroll':
         // Such a tool scrolls to each target by itself, so it is enough that this one is on the page.
         return send({ action: 'wait_for_selector', ...aimAt(asked.target) });
+      case 'drag':
+        throw cannot('drag');
       case 'add_item':
         await send({ action: 'fill', ...aimAt(asked.target), value: asked.value });
         return send({ action: 'press', ...aimAt(asked.target), key: 'Enter' });
@@ -93,6 +95,11 @@ export class BasicToolAdapter implements BrowserTool {
     const result: BrowserResult | string | undefined = await this.tool.execute(asked, signal);
     return typeof result === 'string' ? { text: result } : (result ?? {});
   }
+}
+
+/** Such a tool might ignore what it does not know, and the step would then pass undone. */
+function cannot(gesture: string): ToolError {
+  return new ToolError('unsupported_action', `this browser tool has only the basic actions, so it cannot ${gesture}`);
 }
 
 async function expectText(

@@ -8,6 +8,7 @@ import { checkChange, endRun, finishInputs, finishStep, pause } from './commands
 import { select, selectLabel } from './commands/choosing.js';
 import { click, hover, scroll, setChecked } from './commands/clicking.js';
 import { checkListPage, checkLogin, checkRow } from './commands/conditions.js';
+import { drag } from './commands/dragging.js';
 import { inspect, offerNearby, tryTarget } from './commands/inspecting.js';
 import { goto } from './commands/navigation.js';
 import { diagnose, expect, getText, loginState, screenshot, waitFor } from './commands/reading.js';
@@ -59,6 +60,7 @@ const COMMANDS = {
   select_label: (request, driver, deadline) => selectLabel(driver, aim(request, driver), request.value, deadline),
   set_checked: (request, driver, deadline) => setChecked(driver, aim(request, driver), request.checked, deadline),
   hover: (request, driver, deadline) => hover(driver, aim(request, driver), deadline),
+  drag: (request, driver, deadline) => drag(driver, aim(request, driver), request.to, deadline),
   scroll: (request, driver, deadline) => scroll(driver, aim(request, driver), deadline),
   upload: (request, driver, deadline) => upload(driver, aim(request, driver), request.files, deadline),
   expect: (request, driver, deadline) => expect(driver, aim(request, driver), request, deadline),

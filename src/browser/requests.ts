@@ -102,6 +102,7 @@ export type InternalRequest =
   | ({ action: 'select_label'; value: string } & Aimed)
   | ({ action: 'set_checked'; checked: boolean } & Aimed)
   | ({ action: 'hover' } & Aimed)
+  | ({ action: 'drag'; to: Target } & Aimed)
   | ({ action: 'scroll' } & Aimed)
   | ({ action: 'upload'; files: string[] } & Aimed)
   | ({ action: 'expect'; hidden: boolean; text?: ExpectedText; value?: string } & Aimed)

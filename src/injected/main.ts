@@ -1,5 +1,6 @@
 import { noteAwaited } from './act/awaited.js';
 import { followTarget } from './act/click.js';
+import { wasDropRefused } from './act/drop.js';
 import { disarm, installGuard } from './act/guard.js';
 import { expect, gone, read, see } from './act/observe.js';
 import { actOn, factsBeforeInput, readyKey, seeToggled, uploadField } from './act/prepare.js';
@@ -120,6 +121,7 @@ const api: PageApi = {
   },
   followTarget,
   afterInput,
+  wasDropRefused,
   beforeKey: (wait) =>
     watch(wait, () => {
       const obstacle = isParsed ? (whileBusy(checkPage(), wait) ?? whileFieldsReact(wait)) : stillLoading;

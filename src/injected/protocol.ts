@@ -43,7 +43,7 @@ export interface Point {
 }
 
 export type Goal =
-  | { kind: 'click' | 'hover' | 'scroll' | 'focus' | 'upload' | 'read' }
+  | { kind: 'click' | 'hover' | 'drop' | 'scroll' | 'focus' | 'upload' | 'read' }
   /** With `list`, matches in any other list do not count. */
   | { kind: 'gone'; list?: Omit<SeenList, 'rows'> }
   /** `again`: the step's last item went into the same field. */
@@ -212,6 +212,7 @@ export interface PageApi {
   /** Aims at the last click's target again, after it slipped. */
   followTarget(): Promise<Point | undefined>;
   afterInput(): Promise<InputResult>;
+  wasDropRefused(): boolean;
   beforeKey(wait: Wait): Promise<Outcome>;
   /** Readies the field that was just typed in for its Enter. */
   beforeEnter(wait: Wait): Promise<Outcome>;

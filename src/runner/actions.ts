@@ -29,6 +29,7 @@ const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
   check: ({ target, checked }, { browser }) => browser({ action: 'set_checked', target, checked }),
   uncheck: ({ target }, { browser }) => browser({ action: 'set_checked', target, checked: false }),
   hover: ({ target }, { browser }) => browser({ action: 'hover', target }),
+  drag: ({ target, to }, { browser }) => browser({ action: 'drag', target, to }),
   scroll: ({ target }, { browser }) => browser({ action: 'scroll', target }),
   'key-press': ({ key, target }, { browser }) => browser({ action: 'press', key, ...(target && aimAt(target)) }),
   wait: async ({ target, hidden, durationMs }, { browser }) => {

@@ -89,6 +89,14 @@ export const ACTIONS = {
   },
   uncheck: { traits: ['sendsInput'], required: { selector }, read: readTarget },
   hover: { traits: ['sendsInput'], required: { selector }, read: readTarget },
+  drag: {
+    traits: ['sendsInput'],
+    required: { selector, to: field.selector('The element to drop it on. The context does not apply to it.') },
+    read(step) {
+      const [target, to] = [step.target(), step.selector('to')];
+      return (values) => ({ target: target(values), to: { selector: to(values) } });
+    },
+  },
   scroll: { traits: ['sendsInput'], required: { selector }, read: readTarget },
   'key-press': {
     traits: ['sendsInput'],

@@ -50,6 +50,7 @@ type InputAction = Exclude<Aimed<BrowserRequest>, Looking>;
 const INPUTS: Record<InputAction, Use> = {
   click: 'click',
   hover: 'click',
+  drag: 'click',
   scroll: 'click',
   fill: 'fill',
   add_item: 'fill',
@@ -133,6 +134,10 @@ export class SightingBrowser implements BrowserTool {
           timeLeft = { timeoutMs: Math.min(timeoutMs, LAST_TRY_MS) };
         }
         view = await look(question);
+      }
+      if (request.action === 'drag') {
+        const place: Question = { use: 'see', target: request.to };
+        this.#note(place, await look(place));
       }
       const result = await this.browser.execute({ ...request, ...timeLeft }, signal);
       if (use === 'choose' && view) view.inputs = (await look({ use: 'chosen' }))?.inputs;

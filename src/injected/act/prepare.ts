@@ -18,6 +18,7 @@ import { isChecked, toggleIn } from '../widgets/toggles.js';
 import { Aim, scrollTo } from './aim.js';
 import { noteAnswerToWrite, noteAwaited } from './awaited.js';
 import { type Refind, readyClick, whileDisabled } from './click.js';
+import { readyDrop } from './drop.js';
 import { arm } from './guard.js';
 import { findStoppedSubmit, forgetPress, notePress } from './submit.js';
 
@@ -172,6 +173,8 @@ function ready(goal: ActingGoal, attempt: Attempt): Found | NotYet {
       return upload(attempt);
     case 'scroll':
       return reveal(attempt);
+    case 'drop':
+      return readyDrop(element, aim, layers);
     case 'hover':
       return aim.at(element, layers, true);
     default:

@@ -108,6 +108,11 @@ export class SpecSteps {
       case 'hover':
         this.#input('click', step.target, (it) => [`${it}.hover()`]);
         break;
+      case 'drag': {
+        const [place] = this.#find('see', step.to);
+        this.#input('click', step.target, (it) => [`${it}.dragTo(${place})`]);
+        break;
+      }
       case 'scroll':
         this.#input('click', step.target, (it) => [`${it}.scrollIntoViewIfNeeded()`]);
         break;
