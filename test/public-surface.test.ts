@@ -38,7 +38,7 @@ const CHROME = '--headed --cdp= --chrome= --log-level=';
 const BROWSER = `${CHROME} --profile= --storage-state= --insecure`;
 const CONSOLE = '--catalog= --base-url=';
 const PARAMS = '-p|--param= --params-file=';
-const PACE = '--timeout= --strict --verify --observable --delay= --screenshot-dir=';
+const PACE = '--timeout= --strict --verify --observable --delay= --screenshot-dir= --download-dir=';
 const REPORTS = '--json --report= --junit=';
 const LIMITS = '--allow= --read-only --allow-origin= --secret=';
 const STORE = '--store= --redis=';
@@ -98,7 +98,7 @@ const CODES = {
     unknown_step unsupported_action unwritable_output upload_not_found usage workflow_ambiguous
     worker_too_old workflow_not_allowed workflow_not_found wrong_console`,
   step: `
-    ambiguous assertion_failed browser_error dialog_missing disabled input_unconfirmed navigation_failed
+    ambiguous assertion_failed browser_error dialog_missing disabled download_failed input_unconfirmed navigation_failed
     navigation_timeout not_checkable not_editable not_found not_reachable option_not_found origin_not_allowed
     page_busy page_error page_navigated postcondition_failed step_failed unexpected_dialog value_not_kept
     value_refused write_refused write_unanswered form_invalid nothing_written proof_too_weak precondition_failed

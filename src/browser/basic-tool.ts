@@ -66,6 +66,10 @@ export class BasicToolAdapter implements BrowserTool {
       case 'scroll':
         // Such a tool scrolls to each target by itself, so it is enough that this one is on the page.
         return send({ action: 'wait_for_selector', ...aimAt(asked.target) });
+      case 'click':
+        if (asked.gesture) throw cannot(`${asked.gesture}-click`);
+        if (asked.promptText !== undefined) throw cannot('answer a prompt() with a value');
+        return this.#send(asked, signal);
       case 'drag':
         throw cannot('drag');
       case 'add_item':

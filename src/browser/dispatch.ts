@@ -12,7 +12,8 @@ import { drag } from './commands/dragging.js';
 import { inspect, offerNearby, tryTarget } from './commands/inspecting.js';
 import { goto } from './commands/navigation.js';
 import { diagnose, expect, getText, loginState, screenshot, waitFor } from './commands/reading.js';
-import { addItem, fill, press, upload } from './commands/typing.js';
+import { addItem, fill, press } from './commands/typing.js';
+import { upload } from './commands/uploading.js';
 import type { Driver } from './page/driver.js';
 import { readStorage } from './page/storage.js';
 import { DEFAULT_TIMEOUT_MS } from './requests.js';
@@ -44,7 +45,7 @@ function aim({ selector, context, target }: Aimed, { run }: Driver): Target {
 /** The actions that give nothing back. */
 const COMMANDS = {
   wait_for_selector: (request, driver, deadline) => waitFor(driver, aim(request, driver), deadline),
-  click: (request, driver, deadline) => click(driver, aim(request, driver), request.dialog, deadline),
+  click: (request, driver, deadline) => click(driver, aim(request, driver), request, deadline),
   fill: (request, driver, deadline) =>
     fill(driver, aim(request, driver), textOf(request.value, 'value'), 'committed', deadline),
   press: (request, driver, deadline) =>

@@ -1,5 +1,6 @@
 import type { Caption } from '../injected/bundles/protocol.js';
 import type { LiteralText, Selector } from '../selectors/types.js';
+import type { Gesture } from '../workflow/actions.js';
 import type { ExpectedText, Target } from '../workflow/bound-step.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
 import type { Inspection, Trial, TrialQuery } from './capture/inspection.js';
@@ -14,6 +15,9 @@ export interface StepExtras {
   target?: Target;
   /** How to answer the `confirm()` or `prompt()` that a click opens. */
   dialog?: 'accept' | 'dismiss';
+  /** The text for that `prompt()`. */
+  promptText?: string;
+  gesture?: Gesture;
 }
 
 export interface RunSetup {
@@ -22,6 +26,8 @@ export interface RunSetup {
   /** Values to keep out of messages and pictures. */
   secrets: string[];
   secretTargets?: SecretTarget[];
+  /** Where downloads are kept. It is asked only when one has come, since it may make the folder. */
+  downloadFolder?: () => string;
 }
 
 /** A step that extracts a secret, and where from if that is known before the run. */

@@ -6,6 +6,7 @@ import { expect, gone, read, see } from './act/observe.js';
 import { actOn, factsBeforeInput, readyKey, seeToggled, uploadField } from './act/prepare.js';
 import { findStoppedSubmit, forgetPress, installSubmitWatch } from './act/submit.js';
 import { activity, nextFrame, nextTask, timersPending } from './activity/activity.js';
+import { reportDownloads } from './activity/downloads.js';
 import {
   checkPage,
   dismissBanners,
@@ -178,5 +179,6 @@ const api: PageApi = {
 };
 
 installGuard();
+reportDownloads();
 installSubmitWatch();
 Object.assign(globalThis, { catwalk: { ...api, toolkit, adoptFrame, uploadField: () => uploadField } });

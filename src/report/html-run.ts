@@ -18,6 +18,7 @@ export function renderRun(run: RunRecord, pictures: Pictures, level: number): Ma
     rows.length > 0 && html`<section>${heading(title)}${table(headers, rows)}</section>`;
   const params = run.params.map(({ name, value, source }) => [code(name), formatValue(value), source]);
   const outputs = Object.entries(run.outputs).map(([name, value]) => [code(name), value]);
+  const downloads = (run.downloads ?? []).map(({ path, bytes, stepId }) => [code(path), String(bytes), code(stepId)]);
   const spanMs = run.steps.reduce((end, step) => Math.max(end, step.startMs + step.durationMs), 1);
   const about = {
     Workflow: run.workflowId,
@@ -37,6 +38,7 @@ export function renderRun(run: RunRecord, pictures: Pictures, level: number): Ma
       ${part('Conditions', ['Condition', 'Result'], run.conditions.map(conditionRow))}
       ${part('Outputs', ['Name', 'Value'], outputs)}
     </div>
+    ${part('Downloads', ['File', 'Bytes', 'Step'], downloads)}
     ${part('Write requests', ['Request', 'Answer', 'Step'], run.writes.map(writeRow))}
     ${heading('Steps')}
     <ol class="steps">${run.steps.map((step, index) => renderStep(step, index, spanMs, pictures))}</ol>`;

@@ -113,6 +113,7 @@ export function summaryOf(run: RunRecord, { bold, dim, green, red, yellow }: Col
     run.error && printable(run.error.message).replace(/^/gm, '  '),
     conditions && `${dim('Conditions:')} ${oneLine(conditions)}`,
     ...Object.entries(run.outputs).map(([name, value]) => printable(`${name} = ${value}`)),
+    ...(run.downloads ?? []).map(({ path }) => `${dim('Downloaded:')} ${oneLine(path)}`),
     run.status === 'fail' && SIDE_EFFECTS[run.sideEffects],
     screenshot && `${dim('Screenshot:')} ${screenshot}`,
   ];

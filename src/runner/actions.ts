@@ -18,7 +18,8 @@ type Performer<Name extends ActionName> = (step: BoundStep<Name>, context: Actio
 /** How each action of the workflow format is performed. */
 const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
   navigate: ({ url }, { browser }) => browser({ action: 'goto', url }),
-  click: ({ target, dialog }, { browser }) => browser({ action: 'click', ...aimAt(target), dialog }),
+  click: ({ target, dialog, gesture, promptText }, { browser }) =>
+    browser({ action: 'click', ...aimAt(target), dialog, gesture, promptText }),
   fill: ({ target, value }, { browser }) => browser({ action: 'fill', ...aimAt(target), value }),
   'fill-list': async ({ target, values }, { browser }) => {
     for (const [index, value] of values.entries())

@@ -42,6 +42,7 @@ export class CatalogWorkflowRunner {
       strict: settings.strict,
     });
     if (settings.screenshotDir !== undefined) checkOutputFolder(settings.screenshotDir, 'screenshotDir');
+    if (settings.downloadDir !== undefined) checkOutputFolder(settings.downloadDir, 'downloadDir');
     return runPlan(this.browserTool, plan, settings);
   }
 }

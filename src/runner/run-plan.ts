@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { BrowserRequest, BrowserTool } from '../browser/browser-tool.js';
 import { PageFailure } from '../browser/failure.js';
 import type { RunEvidence } from '../browser/proof/evidence.js';
@@ -65,6 +66,10 @@ class Run {
         baseUrl: plan.baseUrl,
         secrets: plan.secrets.values,
         secretTargets: secretTargetsOf(plan.steps),
+        downloadFolder: () =>
+          options.downloadDir === undefined
+            ? this.#screenshots.folder
+            : resolve(options.cwd ?? '', options.downloadDir),
       });
       await this.#runWorkflow(plan, 0, false);
     } catch (error) {

@@ -16,15 +16,20 @@ export class Screenshots {
     private readonly options: PlayOptions,
   ) {}
 
+  /** The run's own folder, which is chosen when it is first needed. */
+  get folder(): string {
+    const { cwd = process.cwd(), screenshotDir } = this.options;
+    this.#folder ??= screenshotDir === undefined ? workFolder(cwd, 'runs', sortableId()) : resolve(cwd, screenshotDir);
+    return this.#folder;
+  }
+
   /** Gives the file's path, and puts it in the step's result. With no step, it is of the run's end. */
   async take(entry: Entry | undefined, name?: string, atMostMs = Infinity): Promise<string> {
-    const { cwd = process.cwd(), screenshotDir } = this.options;
     const { workflow, secrets } = this.plan;
-    this.#folder ??= screenshotDir === undefined ? workFolder(cwd, 'runs', sortableId()) : resolve(cwd, screenshotDir);
     const parts = name
       ? [name.replace(/\.png$/i, '')]
       : [workflow.id, ...(entry ? [String(entry.info.index), entry.step.id] : ['end'])];
-    const path = join(this.#folder, `${parts.map((part) => safeFileName(secrets.mask(part))).join('-')}.png`);
+    const path = join(this.folder, `${parts.map((part) => safeFileName(secrets.mask(part))).join('-')}.png`);
     // A screenshot gets a step's time. With less, a slow page would count as frozen and fail the run.
     const timeoutMs = Math.min(Math.max(this.options.timeoutMs ?? 0, DEFAULT_TIMEOUT_MS), atMostMs);
     await this.browser.send({ action: 'screenshot', path, timeoutMs });

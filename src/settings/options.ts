@@ -120,6 +120,14 @@ export const OPTIONS = {
     // A worker sends its screenshots back, and the suite's own process puts them in this folder.
     run: { as: 'screenshotDir', toWorkers: false },
   },
+  downloadDir: {
+    flag: '--download-dir <dir>',
+    help: "where downloaded files go (default: the run's folder)",
+    type: TEXT,
+    commands: RUNNING,
+    // As with screenshots, a worker sends the files back.
+    run: { as: 'downloadDir', toWorkers: false },
+  },
   step: {
     flag: '--step',
     help: 'on a terminal, wait for a key before each step',

@@ -57,7 +57,7 @@ function proofOf(result: WorkflowRunResult): string {
   return `${fields}. ${describeProof({ ...result, object: result.object && clip(result.object, MAX_ITEM_LENGTH) })}`;
 }
 
-function factsOf({ conditions, writes, outputs, warnings }: WorkflowRunResult): string[] {
+function factsOf({ conditions, writes, outputs, downloads = [], warnings }: WorkflowRunResult): string[] {
   const verified = new Set(conditions.filter(({ status }) => status === 'verified').map(({ name }) => name));
   const requests = writes.map(({ method, path, status, verdict }) =>
     [method, path, status ?? [], verdict].flat().join(' '),
@@ -68,6 +68,11 @@ function factsOf({ conditions, writes, outputs, warnings }: WorkflowRunResult): 
     ...listOf('unchecked', describeUnchecked(conditions), 5),
     ...listOf('writes', requests, 4),
     ...(values ? [`outputs: ${values}`] : []),
+    ...listOf(
+      'downloads',
+      downloads.map(({ path }) => path),
+      5,
+    ),
     ...listOf('warnings', warnings, 2),
   ];
 }

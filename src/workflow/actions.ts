@@ -31,6 +31,9 @@ export interface ActionFormat {
   read(step: StepReader): Binder<object>;
 }
 
+/** A click other than a single one with the left button. */
+export type Gesture = 'double' | 'right';
+
 const DIALOG_ANSWERS = ['accept', 'dismiss'] as const;
 
 const selector = field.selector(
@@ -53,11 +56,26 @@ export const ACTIONS = {
   click: {
     traits: ['sendsInput', 'fillsForm'],
     required: { selector },
-    optional: { dialog: field.oneOf(DIALOG_ANSWERS, 'the answer to the confirm() or prompt() that the click opens.') },
+    optional: {
+      dialog: field.oneOf(DIALOG_ANSWERS, 'the answer to the confirm() or prompt() that the click opens.'),
+      value: field.typed('the text for the prompt() that the click opens.'),
+      count: field.oneOf([1, 2], '2 for a double click.'),
+      button: field.oneOf(['left', 'right'], '"right" opens a context menu.'),
+    },
     read(step) {
       const target = step.target();
       const dialog = DIALOG_ANSWERS.find((answer) => answer === step.step.dialog);
-      return (values) => ({ target: target(values), ...(dialog && { dialog }) });
+      const text = step.has('value') ? step.text('value') : undefined;
+      const [isDouble, isRight] = [step.step.count === 2, step.step.button === 'right'];
+      if (isDouble && isRight) step.error('count', 'A click is a double click or a right click, not both.');
+      if (text && dialog === 'dismiss') step.error('value', 'A prompt() that is dismissed takes no value.');
+      const gesture: Gesture | undefined = isDouble ? 'double' : isRight ? 'right' : undefined;
+      return (values) => ({
+        target: target(values),
+        ...(dialog && { dialog }),
+        ...(gesture && { gesture }),
+        ...(text && { promptText: text(values).value }),
+      });
     },
   },
   fill: {

@@ -40,7 +40,7 @@ export const field = {
   prose: kind({ type: ['string', 'null'] }),
   milliseconds: kind({ type: 'integer', minimum: 0, maximum: ONE_DAY_MS }),
   steps: kind({ type: 'array', items: { $ref: '#/definitions/step' } }),
-  oneOf: (choices: readonly string[], description: string) => kind({ enum: choices })(description),
+  oneOf: (choices: readonly (string | number)[], description: string) => kind({ enum: choices })(description),
 };
 
 /** The keys that any step may have. */

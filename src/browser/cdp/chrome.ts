@@ -25,6 +25,12 @@ export interface TabOwner {
   ownsWorker(worker: Protocol.Target.TargetInfo): boolean;
   adoptWorker(session: Session): void;
   lose(sessionId: string): void;
+  /** Is told of every download in the browser, and picks out its own. */
+  readonly downloads: {
+    begin(event: Protocol.Browser.DownloadWillBeginEvent): void;
+    progress(event: Protocol.Browser.DownloadProgressEvent): void;
+    close(): void;
+  };
 }
 
 /** One Chrome, started by us or by a person, which hands its tabs to their owners. */
@@ -43,6 +49,12 @@ export class Chrome {
     connection.browser.on('Target.attachedToTarget', (event) => this.#receive(event));
     connection.browser.on('Target.detachedFromTarget', ({ sessionId }) => {
       for (const owner of this.owners) owner.lose(sessionId);
+    });
+    connection.browser.on('Browser.downloadWillBegin', (event) => {
+      for (const { downloads } of this.owners) downloads.begin(event);
+    });
+    connection.browser.on('Browser.downloadProgress', (event) => {
+      for (const { downloads } of this.owners) downloads.progress(event);
     });
     connection.closing.listen(() => this.#arrivals.announce());
   }

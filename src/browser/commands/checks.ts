@@ -93,6 +93,7 @@ export async function finishStep(driver: Driver, deadline: Deadline): Promise<vo
   if (run.input.needsCheck || driver.tab.frames.main.navigation) await checkPage(driver, deadline.renewed());
   if (run.stoppedSubmit?.isCertain) await throwIfSubmitStopped(driver, deadline.renewed());
   if (query && check) await lookAgain(driver, query, check, deadline.renewed());
+  await driver.downloads.finish(deadline.renewed());
   driver.throwIfFailed();
 }
 
@@ -147,6 +148,7 @@ export async function finishInputs(driver: Driver, deadline: Deadline): Promise<
   run.input.settled();
   await throwIfLeftRefused(driver, deadline);
   await checkPage(driver, deadline.renewed(), traffic.cause?.stepId);
+  await driver.downloads.finish(deadline.renewed());
 }
 
 function nothingWritten({ run, traffic: { log } }: Driver, operation: string): PageFailure {
@@ -208,7 +210,8 @@ export async function endRun(driver: Driver, hasFailed: boolean, deadline: Deadl
     await driver
       .until(() => traffic.log.writes.length > 0, deadline.atMost(driver.limits.workerWriteMs))
       .catch(() => {});
+  if (canWatch()) await driver.downloads.finish(deadline.renewed()).catch(() => {});
   const evidence = evidenceOf(traffic.log, wasWatched);
   run.end(traffic.log.writes);
-  return evidence;
+  return { ...evidence, downloads: [...run.downloads.kept] };
 }

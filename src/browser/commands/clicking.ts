@@ -6,22 +6,29 @@ import { clickOn, hoverOver } from '../input/pointer.js';
 import { nameOf } from '../input/progress.js';
 import type { Driver } from '../page/driver.js';
 import { settle } from '../proof/settling.js';
+import type { StepExtras } from '../requests.js';
 import { noteEdit } from './typing.js';
 
 export async function click(
   driver: Driver,
   target: Target,
-  answer: 'accept' | 'dismiss' | undefined,
+  { dialog: announced, promptText, gesture }: StepExtras,
   deadline: Deadline,
 ): Promise<void> {
-  const dialog = answer && { answer, seen: false };
+  const answer = promptText === undefined ? announced : 'accept';
+  const dialog = answer && { answer, promptText, seen: false };
   driver.run.dialog = dialog;
   const progress = { expected: `one ${nameOf(target)} to click`, deadline };
-  await clickOn(driver, () => locate(driver, target, { kind: 'click' }, progress), progress);
+  await clickOn(driver, () => locate(driver, target, { kind: 'click' }, progress), progress, gesture);
   if (!dialog || dialog.seen) return;
   // The page may ask only once the server has answered.
   await settle(driver, driver.limits.settle.full, deadline.renewed());
   if (dialog.seen) return;
+  if (promptText !== undefined)
+    throw new PageFailure('dialog_missing', {
+      expected: "a prompt() to take the step's value",
+      found: 'the page opened none, so the click may have taken effect without it',
+    });
   if (answer === 'accept') driver.run.warnings.push('the step announced a dialog, but the page asked nothing');
   else
     throw new PageFailure('dialog_missing', {

@@ -1,10 +1,8 @@
-import { statSync } from 'node:fs';
 import type { Deadline } from '../../core/deadline.js';
-import { ToolError } from '../../core/errors.js';
 import { parseKeyChord } from '../../core/keys.js';
 import type { InputResult } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
-import { DocumentGone, PageFailure } from '../failure.js';
+import { PageFailure } from '../failure.js';
 import { insertText, pressKeys, typeKeys, typeText } from '../input/keyboard.js';
 import { locate, retryInFrame, retryOnPage } from '../input/locate.js';
 import { concludeInput, resultOfInput } from '../input/pointer.js';
@@ -115,28 +113,4 @@ export async function addItem(
   const find = (): Promise<Located> =>
     retryInFrame(driver, frame, (wait) => driver.ask(frame, deadline, 'beforeEnter', wait), progress);
   await sendKeys(driver, find, (located) => pressIn(driver, located, 'Enter', deadline), progress);
-}
-
-export async function upload(driver: Driver, target: Target, files: string[], deadline: Deadline): Promise<void> {
-  const missing = files.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());
-  if (missing) throw new ToolError('file_not_found', `there is no file to upload at ${missing}`);
-  const expected = `one ${nameOf(target)} to take a file`;
-  const { frame, multiple } = await locate(driver, target, { kind: 'upload' }, { expected, deadline });
-  if (files.length > 1 && !multiple)
-    throw new PageFailure('value_refused', { expected, found: `it takes one file, not ${files.length}` });
-  const { world } = frame;
-  if (!world) throw new DocumentGone();
-  const field = world.session.send('Runtime.evaluate', {
-    expression: 'catwalk.uploadField()',
-    uniqueContextId: world.uniqueId,
-  });
-  const { objectId } = (await driver.tab.answer(field, deadline)).result;
-  noteEdit(driver);
-  driver.beginInput('press');
-  await driver.tab.answer(world.session.send('DOM.setFileInputFiles', { files, objectId }), deadline);
-  await concludeInput(
-    driver,
-    await resultOfInput(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'), false),
-    deadline,
-  );
 }

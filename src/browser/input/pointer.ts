@@ -1,5 +1,6 @@
 import type { Deadline } from '../../core/deadline.js';
 import type { InputResult, Point } from '../../injected/protocol.js';
+import type { Gesture } from '../../workflow/actions.js';
 import { DocumentGone, ignoreNavigation, PageFailure } from '../failure.js';
 import { ancestorsOf, toTab } from '../page/frame-search.js';
 import type { Frame } from '../page/frame-tree.js';
@@ -9,13 +10,15 @@ import { failureOf, type Located, type Progress } from './progress.js';
 
 const MOST_SLIPS = 3;
 
-/** The three events go out together: on its own, a move would be held back until the next frame. */
-async function sendClick({ tab }: Tabs, point: Point, deadline: Deadline): Promise<void> {
-  const button = { ...point, button: 'left', clickCount: 1 } as const;
+/** The events go out together: on its own, a move would be held back until the next frame. */
+async function sendClick({ tab }: Tabs, point: Point, deadline: Deadline, gesture?: Gesture): Promise<void> {
+  const [button, buttons] = gesture === 'right' ? (['right', 2] as const) : (['left', 1] as const);
   const events = [
     tab.session.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point }),
-    tab.session.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...button, buttons: 1 }),
-    tab.session.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...button }),
+    ...(gesture === 'double' ? [1, 2] : [1]).flatMap((clickCount) => [
+      tab.session.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...point, button, buttons, clickCount }),
+      tab.session.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...point, button, clickCount }),
+    ]),
   ];
   await tab.answer(Promise.allSettled(events), deadline);
 }
@@ -58,6 +61,7 @@ async function press(
   frame: Frame,
   point: Point,
   { deadline, isInternal }: Progress,
+  gesture?: Gesture,
 ): Promise<InputResult> {
   const ancestors = ancestorsOf(driver, frame);
   try {
@@ -65,7 +69,7 @@ async function press(
     if (!inTab) return { delivery: 'missed' };
     deadline.throwIfAborted();
     driver.beginInput(isInternal ? 'internal' : 'press');
-    await sendClick(driver, inTab, deadline);
+    await sendClick(driver, inTab, deadline, gesture);
     return await resultOfInput(driver, () => driver.ask(frame, deadline.renewed(), 'afterInput'));
   } finally {
     for (const guarded of ancestors.length > 0 ? [frame, ...ancestors] : []) driver.tell(guarded, 'cancel');
@@ -83,17 +87,26 @@ function neverStill({ expected }: Progress): PageFailure {
  * Clicks what `find` locates, once. A press that the guard swallowed never reached the page, so only that is tried
  * again. Where `find` gives no point, nothing needs clicking.
  */
-export async function clickOn(driver: Tabs, find: () => Promise<Located>, progress: Progress): Promise<Located> {
+export async function clickOn(
+  driver: Tabs,
+  find: () => Promise<Located>,
+  progress: Progress,
+  gesture?: Gesture,
+): Promise<Located> {
   const { deadline } = progress;
   for (;;) {
     const located = await find();
     const { frame, point } = located;
     if (!point) return located;
-    let result = await press(driver, frame, point, progress);
+    let result = await press(driver, frame, point, progress, gesture);
     if (result.delivery === 'missed') {
       if (deadline.expired) throw neverStill(progress);
       continue;
     }
+    if (gesture && result.delivery === 'slipped' && !result.problem)
+      throw new PageFailure('input_unconfirmed', {
+        found: `the target was pressed, but moved or was covered before the ${gesture} click was over`,
+      });
     for (let slips = 1; result.delivery !== 'hit' && !result.problem; slips++) {
       const moved = await driver.ask(frame, deadline, 'followTarget').catch(ignoreNavigation);
       if (!moved) break;

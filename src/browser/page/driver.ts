@@ -3,8 +3,9 @@ import { Overlay } from '../capture/overlay.js';
 import { Screencast } from '../capture/screencast.js';
 import { VIEWPORT } from '../cdp/chrome-process.js';
 import type { Session } from '../cdp/connection.js';
+import { Downloads } from './downloads.js';
 import { OriginGuard } from './origin-guard.js';
-import { watchConsole, watchDialogs } from './page-events.js';
+import { watchConsole, watchDialogs, watchFileChoosers } from './page-events.js';
 import { StorageSeed } from './storage.js';
 import type { SessionKind, Tab } from './tab.js';
 import { Tabs } from './tabs.js';
@@ -15,12 +16,15 @@ export class Driver extends Tabs {
   readonly screencast = new Screencast();
   readonly overlay = new Overlay(this);
   readonly masks = new Masks(this, () => this.screencast.isRunning || this.overlay.isOn);
+  readonly downloads: Downloads = new Downloads(this);
   readonly seed = new StorageSeed();
 
   protected override attach(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[] {
     const { headed, insecure } = this.chrome.options;
     if (kind === 'worker') return [];
     watchConsole(session, this);
+    watchFileChoosers(session, this);
+    this.downloads.watchRequests(session);
     this.masks.attach(session);
     session.on('Page.windowOpen', () => this.expectTab());
     if (kind === 'frame') return [];
@@ -29,6 +33,7 @@ export class Driver extends Tabs {
     const metrics = { ...VIEWPORT, deviceScaleFactor: 1, mobile: false };
     return [
       ...this.origins.attach(tab),
+      ...this.downloads.watchTab(tab.id),
       ...this.seed.attach(session),
       ...(headed ? [] : [session.send('Emulation.setDeviceMetricsOverride', metrics)]),
       ...(insecure ? [session.send('Security.setIgnoreCertificateErrors', { ignore: true })] : []),

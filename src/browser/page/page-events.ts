@@ -9,7 +9,9 @@ export function watchDialogs(session: Session, driver: Tabs): void {
     const { run } = driver;
     const isQuestion = type === 'confirm' || type === 'prompt';
     if (type === 'alert') run.lastAlert = message;
-    if (isQuestion && run.dialog) run.dialog.seen = true;
+    // A step with a value announces a prompt(), and agrees to no confirm().
+    const dialog = type === 'prompt' || run.dialog?.promptText === undefined ? run.dialog : undefined;
+    if (isQuestion && dialog) dialog.seen = true;
     else if (isQuestion) {
       driver.report(
         new PageFailure('unexpected_dialog', {
@@ -20,9 +22,17 @@ export function watchDialogs(session: Session, driver: Tabs): void {
       );
     }
     session.tell('Page.handleJavaScriptDialog', {
-      accept: !isQuestion || run.dialog?.answer === 'accept',
-      promptText: defaultPrompt,
+      accept: !isQuestion || dialog?.answer === 'accept',
+      promptText: dialog?.promptText ?? defaultPrompt,
     });
+    driver.changes.announce();
+  });
+}
+
+/** Chrome tells of a chooser only while `upload` intercepts it. */
+export function watchFileChoosers(session: Session, driver: Tabs): void {
+  session.on('Page.fileChooserOpened', (chooser) => {
+    driver.run.fileChooser = chooser;
     driver.changes.announce();
   });
 }

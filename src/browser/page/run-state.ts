@@ -1,7 +1,8 @@
+import type { Protocol } from 'devtools-protocol';
 import type { PageLimits, PageSettings, StoppedSubmit, WaitFor } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { completeProfile } from '../../workflow/site-profile.js';
-import { isChange } from '../proof/evidence.js';
+import { type Download, isChange } from '../proof/evidence.js';
 import { InputState } from '../proof/input-state.js';
 import type { Write } from '../proof/log.js';
 import { DEFAULT_TIMEOUT_MS, type RunSetup, type StepSetup } from '../requests.js';
@@ -20,7 +21,10 @@ export class RunState {
   lastInput = { ...this.step };
   waitFor: WaitFor | undefined;
   /** How the step wants a `confirm()` answered, and whether one came. */
-  dialog: { answer: 'accept' | 'dismiss'; seen: boolean } | undefined;
+  dialog: { answer: 'accept' | 'dismiss'; promptText?: string; seen: boolean } | undefined;
+  fileChooser: Protocol.Page.FileChooserOpenedEvent | undefined;
+  /** How many downloads the page has asked for, how many Chrome has begun, and the files that have come. */
+  readonly downloads = { requested: 0, begun: 0, kept: [] as Download[] };
   lastTarget: Target | undefined;
   /** Went wrong outside any call, and fails the step at its next move. */
   pendingError: Error | undefined;

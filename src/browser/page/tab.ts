@@ -137,7 +137,7 @@ export class Tab {
   #preparePage(session: Session): Promise<unknown>[] {
     this.frames.watch(session);
     session.on('Runtime.bindingCalled', ({ payload }) => {
-      this.lastReport = payload === 'hit' ? 'hit' : 'missed';
+      if (payload === 'hit' || payload === 'missed') this.lastReport = payload;
     });
     return [
       session.send('Page.enable'),

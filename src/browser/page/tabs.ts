@@ -22,6 +22,7 @@ export abstract class Tabs implements TabOwner {
   readonly changes = new Changes();
   readonly traffic: Traffic;
   readonly tabs: Tab[] = [];
+  abstract readonly downloads: TabOwner['downloads'];
   /** The sessions of the workers of every kind that are running. */
   readonly workers = new Set<Session>();
   run: RunState;
@@ -104,6 +105,7 @@ export abstract class Tabs implements TabOwner {
   leave(): void {
     this.chrome.owners.delete(this);
     this.#stopListening();
+    this.downloads.close();
     for (const tab of this.tabs) tab.fail(new SurroundingsError('browser_closed', 'the browser tool was closed'));
   }
 

@@ -16,6 +16,14 @@ export interface WriteRecord {
   verdict: Verdict;
 }
 
+/** A file that the page handed out, and where it is kept. */
+export interface Download {
+  stepId: string;
+  name: string;
+  path: string;
+  bytes: number;
+}
+
 export type Proof = 'confirmed' | 'accepted' | 'none';
 
 export interface RunEvidence {
@@ -26,6 +34,8 @@ export interface RunEvidence {
   /** `confirmed`: the writes were accepted or read back, and a later check held. `accepted`: nothing checked them. */
   proof: Proof;
   writes: WriteRecord[];
+  /** Absent where nobody watched for them: with a user's own tool, and in results that an older catwalk stored. */
+  downloads?: Download[];
 }
 
 /** The steps of one workflow. */

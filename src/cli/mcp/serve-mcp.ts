@@ -8,6 +8,7 @@ import { catalogTools } from '../../tools/catalog-tools.js';
 import { INSTRUCTIONS } from '../../tools/toolset.js';
 import { nextInterrupt } from '../interrupts.js';
 import { printWarning } from '../output.js';
+import { checkDownloadDir } from '../run/evidence.js';
 import type { Settings } from '../settings.js';
 import { type LimitFlags, limitsOf } from './limit-flags.js';
 
@@ -16,6 +17,7 @@ export async function serveMcp(settings: Settings & LimitFlags, output: Writable
   const { catalog, baseUrl, profile, screenshotDir } = settings;
   if (profile !== undefined) checkOutputFolder(profile, '--profile');
   if (screenshotDir !== undefined) checkOutputFolder(screenshotDir, '--screenshot-dir');
+  checkDownloadDir(settings);
   const tools = catalogTools({
     catalog,
     baseUrl,

@@ -29,6 +29,7 @@ export class Evidence {
       taken.add(resolve(file));
       checkOutputFile(file, `--${flag}`);
     }
+    checkDownloadDir(settings);
     const screenshotDir = prepareScreenshotDir(settings);
     if (settings.video === undefined) return new Evidence(settings, undefined, screenshotDir);
     const { VideoRecorder } = await import('../../report/video.js');
@@ -58,6 +59,11 @@ export class Evidence {
     for (const warning of warnings) printWarning(warning);
     return warnings;
   }
+}
+
+/** A console may hand out a file only once, so a folder that cannot take it is refused before the run. */
+export function checkDownloadDir({ downloadDir }: Settings): void {
+  if (downloadDir !== undefined) checkOutputFolder(downloadDir, '--download-dir');
 }
 
 /** Makes a new folder under `.catwalk/runs/`. */

@@ -40,7 +40,7 @@ async function here(suite: Suite, env: Environment, settings: SuiteSettings): Pr
 async function onWorkers(suite: Suite, env: Environment, settings: SuiteSettings, url: string): Promise<Dispatch> {
   const { JobPacker } = await import('../../suite/queue/job.js');
   const { runOnWorkers } = await import('../../suite/queue/run-on-workers.js');
-  const { baseUrl, queue, jobs, retries } = settings;
+  const { baseUrl, queue, jobs, retries, downloadDir } = settings;
   const packer = new JobPacker(suite, env, { baseUrl, retries, pace: workerOptionsOf(settings) });
   for (const warning of packer.check()) printWarning(formatProblem(warning));
   for (const [name, { session, variable, flag = name }] of OPTION_ROWS) {
@@ -48,5 +48,6 @@ async function onWorkers(suite: Suite, env: Environment, settings: SuiteSettings
     if (!session || variable || !Reflect.get(settings, name)) continue;
     printWarning(`${flag.split(' ')[0]} does not reach the workers. Give it to "catwalk worker".`);
   }
-  return (board, { folder, quit }) => runOnWorkers(suite, board, { url, queue, jobs, retries, packer, folder, quit });
+  return (board, { folder, quit }) =>
+    runOnWorkers(suite, board, { url, queue, jobs, retries, packer, folder, downloadDir, quit });
 }

@@ -31,9 +31,11 @@ export function suiteSummary(result: SuiteResult, colours: Colours): string {
   const verdict = bold((status === 'pass' ? green : red)(VERDICTS[error?.code === 'aborted' ? 'aborted' : status]));
   const screenshot = setup.map(({ record }) => record.status === 'fail' && failureScreenshot(record)).find(Boolean);
   const runs = cases.flatMap(decidingRunsOf);
+  const downloads = runs.flatMap((run) => (run.status === 'pass' && run.downloads) || []);
   const passes = tallyOfPasses(runs);
   const unchecked = describeUnchecked(runs.flatMap((run) => (run.status === 'pass' ? run.conditions : [])));
   const lines = [
+    downloads.length > 0 && `\n${downloads.map(({ path }) => `${dim('Downloaded:')} ${oneLine(path)}`).join('\n')}`,
     weakPassesOf(cases, colours),
     unchecked.length > 0 && `\n${dim('Unchecked:')} ${oneLine(unchecked.join('; '))}`,
     ...bad.slice(0, MAX_DETAILED).map((item) => `\n${detailsOf(item, colours)}`),

@@ -18,6 +18,7 @@ const RESULT: KeptFields = {
   error: { code: true },
   steps: { stepId: true, action: true, status: true, screenshotPath: true },
   conditions: { name: true, status: true },
+  downloads: { stepId: true, name: true, path: true },
   writes: { stepId: true, method: true, verdict: true },
 };
 

@@ -10,7 +10,7 @@ import type { Delivery } from '../protocol.js';
 declare const catwalkReport: ((delivery: Delivery) => void) | undefined;
 
 const PRESS = ['pointerdown', 'mousedown'];
-const RELEASE = ['pointerup', 'mouseup', 'click'];
+const RELEASE = ['pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const TYPING = ['keydown', 'beforeinput'];
 const EDITS = ['input', 'change'];
 
@@ -47,8 +47,8 @@ function guardPointer(event: Event, hit: Element, { accepts, releaseOnly }: Inte
 
   if (delivery !== 'hit') swallow(event);
   else if (releaseOnly && PRESS.includes(event.type)) event.stopImmediatePropagation();
-  // A label then sends a second click to its input, which the guard must let through.
-  else if (event.type === 'click') clicked = true;
+  // A label then sends a second click to its input, and a context menu opens under the pointer. Both are let through.
+  else if (event.type === 'click' || event.type === 'contextmenu') clicked = true;
 }
 
 function guardTyping(event: Event, hit: Element, { accepts }: Intent): void {
@@ -58,7 +58,13 @@ function guardTyping(event: Event, hit: Element, { accepts }: Intent): void {
 
 function inspect(event: Event): void {
   const hit = event.composedPath()[0];
-  if (!intent || !event.isTrusted || clicked || !(hit instanceof Element)) return;
+  if (!intent || !event.isTrusted || !(hit instanceof Element)) return;
+  if (clicked && PRESS.includes(event.type)) {
+    // The second press of a double click. The first may have put something else under the pointer.
+    clicked = false;
+    if (!intent.accepts(hit, true)) delivery = 'slipped';
+  }
+  if (clicked) return;
   if (EDITS.includes(event.type)) {
     if (intent.suppresses?.()) event.stopImmediatePropagation();
   } else if (TYPING.includes(event.type)) {

@@ -137,12 +137,15 @@ export function readyKey(element: Element | undefined, accepts: (hit: Element) =
   if (element) arm({ typing: true, accepts });
 }
 
-function upload({ element }: Attempt): Found | NotYet {
+function upload({ element, refind, aim, layers }: Attempt): Found | NotYet {
   const labelled = element instanceof HTMLLabelElement ? element.control : null;
   const fields = [labelled ?? element, ...queryAll('input', element)].filter((field) =>
     field.matches('input[type="file"]'),
   );
   uploadField = fields.length === 1 ? fields[0] : undefined;
+  // A button or a drop zone may open a file chooser.
+  if (fields.length === 0 && !element.matches('textarea, select, input:not([type="button"])'))
+    return readyClick(element, refind, aim, layers);
   if (!uploadField)
     return new NotYet(() => ({ code: 'not_editable', found: `${describe(element)}, which is no file input` }));
   noteInput();

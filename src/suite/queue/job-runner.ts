@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Log } from '../../core/log.js';
+import { sortableId } from '../../files/work-folder.js';
 import { readSavedLogin } from '../../session/saved-login.js';
 import type { BrowserSession } from '../../session/session.js';
 import type { Environment } from '../../workflow/params.js';
@@ -58,7 +59,9 @@ export class JobRunner {
       return refusal({ code: 'wrong_console', message });
     }
     const storageState = usesSavedLogins && baseUrl !== undefined ? readSavedLogin(baseUrl, env) : undefined;
-    const place = { session, storageState, play: { ...pace, log }, plan: { baseUrl, env }, folder };
+    // Not in `folder`, which is removed: a file may be the only copy of a credential, and the report may never arrive.
+    const downloadDir = join('.catwalk', 'runs', sortableId());
+    const place = { session, storageState, play: { ...pace, downloadDir, log }, plan: { baseUrl, env }, folder };
     const login = await this.#loginFor(ticket, place, interrupt);
     if (login.error) return refusal(login.error, login.runs);
     const spec = unpackJob(ticket.payload, env);

@@ -1,6 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { messageOf } from '../../core/errors.js';
+import { keepContent } from '../../files/keep-file.js';
 import { safeFileName } from '../../files/work-folder.js';
 import { failureScreenshot } from '../../report/run-record.js';
 import { outcomeWithoutRuns, type PlayedRun, type Reason, runsOf } from '../outcome.js';
@@ -8,6 +10,8 @@ import type { CaseReport } from './protocol.js';
 
 /** Well under the 32 MB at which Redis drops a subscriber, with several reports on their way at once. */
 const MAX_SCREENSHOT_BYTES = 4 * 1024 * 1024;
+
+const MAX_DOWNLOAD_BYTES = 4 * 1024 * 1024;
 
 /** The report as it may pass through Redis: with its screenshots, those of failures first, and no extracted secret. */
 export async function packReport(report: Omit<CaseReport, 'screenshots'>): Promise<CaseReport> {
@@ -23,11 +27,40 @@ export async function packReport(report: Omit<CaseReport, 'screenshots'>): Promi
     room -= bytes.length;
     packed.screenshots[path] = bytes.toString('base64');
   }
-  return packed;
+  return { ...packed, downloads: await packDownloads(runs) };
+}
+
+async function packDownloads(runs: PlayedRun[]): Promise<Record<string, string>> {
+  const files: Record<string, string> = {};
+  let room = MAX_DOWNLOAD_BYTES;
+  for (const { path, bytes } of runs.flatMap(({ record }) => record.downloads ?? [])) {
+    const content = bytes <= room && (await readFile(path).catch(() => undefined));
+    if (!content) continue;
+    room -= bytes;
+    files[path] = content.toString('base64');
+  }
+  return files;
+}
+
+/** The worker keeps its own copy, so a file that was not sent or cannot be written here is not lost. */
+function unpackDownloads(report: CaseReport, folder: string): void {
+  for (const { record } of runsIn(report)) {
+    for (const download of record.downloads ?? []) {
+      const data = report.downloads?.[download.path];
+      try {
+        if (data === undefined) throw new Error('it was too large to send, or could not be read');
+        download.path = keepContent(Buffer.from(data, 'base64'), folder, download.name);
+        download.name = basename(download.path);
+      } catch (error) {
+        record.warnings.push(`${download.path} is only on the worker: ${messageOf(error)}`);
+      }
+    }
+  }
 }
 
 /** Writes the screenshots under `folder`. The runs then name those files, and never a path that the worker chose. */
-export function unpackReport(report: CaseReport, folder: string): CaseReport {
+export function unpackReport(report: CaseReport, folder: string, downloadFolder = folder): CaseReport {
+  unpackDownloads(report, resolve(downloadFolder));
   const saved = new Map<string | undefined, string>();
   for (const [path, data] of Object.entries(report.screenshots)) {
     const file = join(folder, safeFileName(basename(dirname(path))), `${safeFileName(basename(path, '.png'))}.png`);

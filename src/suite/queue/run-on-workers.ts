@@ -7,13 +7,17 @@ import type { JobPacker } from './job.js';
 import { type QueuedJob, refusalOfVersion1, writeJob } from './job-version.js';
 import { refusal, unpackReport } from './report-transfer.js';
 
-type Options = Omit<CoordinatorOptions<QueuedJob>, 'jobOf' | 'unpack'> & { packer: JobPacker; folder: string };
+type Options = Omit<CoordinatorOptions<QueuedJob>, 'jobOf' | 'unpack'> & {
+  packer: JobPacker;
+  folder: string;
+  downloadDir?: string;
+};
 
 /** Has workers run the suite's cases. Their screenshots end up under `folder`. */
 export function runOnWorkers(
   { cases }: Suite,
   board: Scoreboard,
-  { packer, folder, ...options }: Options,
+  { packer, folder, downloadDir, ...options }: Options,
 ): Promise<void> {
   function caseAt(index: number): SuiteCase {
     const item = cases[index];
@@ -27,7 +31,7 @@ export function runOnWorkers(
     unpack(report, index) {
       const tooOld = report.fatal && report.jobVersion === undefined && refusalOfVersion1(payloadOf(index));
       if (tooOld) return { ...refusal(reasonOf(tooOld)), screenshots: {} };
-      return unpackReport(report, join(folder, folderNameOf(caseAt(index))));
+      return unpackReport(report, join(folder, folderNameOf(caseAt(index))), downloadDir);
     },
   });
 }

@@ -16,6 +16,8 @@ export type Helper = 'site' | 'expectWrite' | 'loaded' | 'turnTo' | 'besideTest'
 
 type Check = Pick<BoundStep<'assert'>, 'target' | 'hidden' | 'expectedText' | 'expectedValue'>;
 
+const CLICKS = { single: 'click()', double: 'dblclick()', right: "click({ button: 'right' })" };
+
 /** Writes the body of the test. */
 export class SpecSteps {
   readonly #statements: string[] = [];
@@ -73,9 +75,10 @@ export class SpecSteps {
         break;
       }
       case 'click': {
-        const answer = step.dialog === 'accept' ? 'accept(dialog.defaultValue())' : 'dismiss()';
-        if (step.dialog) lines.push(`page.once('dialog', (dialog) => dialog.${answer});`);
-        this.#input('click', step.target, (it) => [`${it}.click()`]);
+        const text = step.promptText === undefined ? undefined : code.text(step.promptText);
+        const answer = step.dialog === 'dismiss' ? 'dismiss()' : `accept(${text ?? 'dialog.defaultValue()'})`;
+        if (step.dialog || text) lines.push(`page.once('dialog', (dialog) => dialog.${answer});`);
+        this.#input('click', step.target, (it) => [`${it}.${CLICKS[step.gesture ?? 'single']}`]);
         break;
       }
       case 'fill': {
@@ -132,7 +135,11 @@ export class SpecSteps {
           (file) => `besideTest(${quote(relative(this.folder, file).replaceAll(sep, '/'))})`,
         );
         this.helpers.add('besideTest');
-        this.#input('upload', step.target, (it) => [`${it}.setInputFiles([${files.join(', ')}])`]);
+        this.#input('upload', step.target, (it, { kind }) => [
+          kind === 'other'
+            ? `Promise.all([page.waitForEvent('filechooser').then((chooser) => chooser.setFiles([${files.join(', ')}])), ${it}.click()])`
+            : `${it}.setInputFiles([${files.join(', ')}])`,
+        ]);
         break;
       }
       case 'wait':
