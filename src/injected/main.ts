@@ -26,6 +26,7 @@ import { mayBeStale, requireSettled } from './find/pick.js';
 import { findLists, listState, seeListPage } from './lists/lists.js';
 import type { Found, Goal, InputResult, PageApi, Query, Wait } from './protocol.js';
 import { settings } from './settings.js';
+import { focusSegment } from './widgets/dates.js';
 import {
   awaitAnyOption,
   awaitOption,
@@ -35,6 +36,7 @@ import {
   scanOptions,
   waitForOption,
 } from './widgets/dropdown.js';
+import { pasteInEditor, readEditor } from './widgets/editors.js';
 import {
   commitField,
   fieldToEnter,
@@ -42,7 +44,7 @@ import {
   refocusFilled,
   releaseFields,
   whileFieldsReact,
-} from './widgets/fields.js';
+} from './widgets/kept-values.js';
 import { commitChoice, confirmNativeChoice } from './widgets/native-select.js';
 
 /** The script's entry: what Node can ask of one frame. */
@@ -140,6 +142,9 @@ const api: PageApi = {
       readyKey(field, (hit) => isWithin(hit, field));
       return {};
     }),
+  focusSegment,
+  pasteInEditor,
+  readEditor,
   commitField,
   commitChoice() {
     commitChoice();

@@ -98,8 +98,11 @@ export interface StoppedSubmit {
   isCertain: boolean;
 }
 
-/** How a value goes into a field: all at once, key by key, by stepping it with the arrow keys, or with no input. */
-export type Entry = 'type' | 'keys' | 'nudge' | 'arrow' | 'none';
+/**
+ * How a value goes into a field: all at once, key by key, by stepping it with the arrow keys, with no input, by a paste
+ * into a code editor, or segment by segment.
+ */
+export type Entry = 'type' | 'keys' | 'nudge' | 'arrow' | 'none' | 'paste' | 'segments';
 
 export interface Found {
   /** Where to put the pointer. Absent where no input is needed. */
@@ -108,6 +111,8 @@ export interface Found {
   box?: Point & { width: number; height: number };
   /** How a field takes its value. */
   entry?: Entry;
+  /** What to type for the value: one text, or one for each segment. */
+  texts?: string[];
   /** The dropdown's options are already shown. */
   open?: boolean;
   /** The file input takes several files. */
@@ -216,6 +221,9 @@ export interface PageApi {
   beforeKey(wait: Wait): Promise<Outcome>;
   /** Readies the field that was just typed in for its Enter. */
   beforeEnter(wait: Wait): Promise<Outcome>;
+  focusSegment(turn: number): Promise<void>;
+  pasteInEditor(): 'pasted' | 'ignored' | 'missed';
+  readEditor(): boolean;
   commitField(stepId: string, blur: boolean, mayRetype?: boolean): Promise<InputResult>;
   waitForOption(value: string, allowPrefix: boolean, wait: Wait): Promise<Outcome>;
   /** Whether the option shows, waiting only while the page fetches, or has timers or a spinner going. */

@@ -8,7 +8,11 @@ import { locate, retryInFrame, retryOnPage } from '../input/locate.js';
 import { concludeInput, resultOfInput } from '../input/pointer.js';
 import { type Located, nameOf, type Progress } from '../input/progress.js';
 import type { Driver } from '../page/driver.js';
+import type { Frame } from '../page/frame-tree.js';
 import { type Edit, record } from '../proof/log.js';
+import { settle } from '../proof/settling.js';
+
+const SELECT_ALL = process.platform === 'darwin' ? 'Meta+A' : 'Control+A';
 
 /** Enters in the log that the step has changed what a control holds. */
 export function noteEdit({ run, traffic: { log } }: Driver, values?: Omit<Edit, 'order' | 'stepId'>): void {
@@ -35,6 +39,33 @@ export async function sendKeys(
   }
 }
 
+async function typeSegments(driver: Driver, frame: Frame, texts: string[], deadline: Deadline): Promise<void> {
+  for (const [turn, text] of texts.entries()) {
+    await driver.ask(frame, deadline, 'focusSegment', turn);
+    // Some segments lose one digit to each Backspace, and a year has four.
+    await (text === '' ? pressKeys(driver, Array(4).fill('Backspace'), deadline) : typeKeys(driver, text, deadline));
+  }
+}
+
+/** False if the editor did not have the focus, in which case nothing reached it. */
+async function replaceInEditor(driver: Driver, frame: Frame, value: string, deadline: Deadline): Promise<boolean> {
+  const selectAll = (): Promise<void> => pressKeys(driver, [SELECT_ALL], deadline);
+  const holdsValue = (): Promise<boolean> => selectAll().then(() => driver.ask(frame, deadline, 'readEditor'));
+  await selectAll();
+  const outcome = await driver.ask(frame, deadline, 'pasteInEditor');
+  if (outcome === 'missed') return false;
+  if (outcome === 'ignored') await insertText(driver, value, deadline);
+  await settle(driver, driver.limits.settle.answer, deadline);
+  if (!(await holdsValue())) {
+    // An editor may take a paste in its own time.
+    await settle(driver, driver.limits.settle.full, deadline);
+    await holdsValue();
+  }
+  // With all selected, a later key would replace the text.
+  await pressKeys(driver, ['ArrowRight'], deadline);
+  return true;
+}
+
 /**
  * `open` leaves the focus in the field, for the key or the option that follows. `again` is for a list's later items.
  */
@@ -50,16 +81,19 @@ export async function fill(
   const commits = leave === 'committed';
   let byKeys = false;
   let before: string | undefined;
-  const enter = async ({ frame, entry, text = '', field }: Located): Promise<InputResult> => {
+  const enter = async ({ frame, entry, text = '', texts = [], field }: Located): Promise<InputResult> => {
     const { log } = driver.traffic;
     before ??= text;
-    if (field !== undefined && before !== value && !byKeys)
+    if (field !== undefined && (before !== (texts[0] ?? value) || entry === 'paste' || entry === 'segments') && !byKeys)
       noteEdit(driver, commits ? { field, before, after: value } : undefined);
     const writes = log.writes.length;
     driver.beginInput('typing', value);
     if (entry === 'nudge') await pressKeys(driver, ['ArrowUp', 'ArrowDown'], deadline);
     if (entry === 'type' || entry === 'keys')
-      await (commits ? (entry === 'keys' ? typeKeys : insertText) : typeText)(driver, value, deadline);
+      await (commits ? (entry === 'keys' ? typeKeys : insertText) : typeText)(driver, texts[0] ?? value, deadline);
+    if (entry === 'segments') await typeSegments(driver, frame, texts, deadline.renewed());
+    if (entry === 'paste' && !(await replaceInEditor(driver, frame, value, deadline.renewed())))
+      return { delivery: 'missed' };
     // Text that the field refused whole has not reached the page's model, so typing it key by key repeats nothing.
     const mayRetype = commits && entry === 'type' && log.writes.length === writes && !value.includes('\n');
     const result = await resultOfInput(driver, () =>

@@ -11,7 +11,8 @@ import { describe } from '../find/describe.js';
 import { lastInput, type Picked, type PickOptions, pickOne, requireSettled } from '../find/pick.js';
 import type { Found, Goal, Query, Wait } from '../protocol.js';
 import { settings } from '../settings.js';
-import { beginEdit, fieldIn, fieldValue, whileFieldsReact, whileReadOnly } from '../widgets/fields.js';
+import { beginEdit, drawnFieldOf, fieldIn, fieldValue, whileLocked, whileReadOnly } from '../widgets/fields.js';
+import { whileFieldsReact } from '../widgets/kept-values.js';
 import { beginNativeChoice, faceOf, findNativeOption, nativeSelectIn } from '../widgets/native-select.js';
 import { beginDropdown, dropdown, showsChip, showsChoice } from '../widgets/options.js';
 import { isChecked, toggleIn } from '../widgets/toggles.js';
@@ -37,7 +38,20 @@ interface Attempt {
 /** The file input that an upload was aimed at. Node fetches it by reference. */
 export let uploadField: Element | undefined;
 
+function noteEditing(): void {
+  noteInput();
+  lastInput.answered = true;
+  forgetPress();
+}
+
 function edit({ element, refind, aim, layers }: Attempt, value: string, byKeys = false): Found | NotYet {
+  const drawn = drawnFieldOf(element);
+  if (drawn) {
+    const spot = whileLocked(drawn.control) ?? whileDisabled(drawn.control) ?? aim.at(drawn.face, layers, false);
+    if (spot instanceof NotYet) return spot;
+    noteEditing();
+    return { box: spot.box, field: describe(element), ...drawn.begin(value) };
+  }
   const field = fieldIn(element);
   const spot = whileReadOnly(field) ?? whileDisabled(field) ?? aim.at(field, layers, false);
   if (spot instanceof NotYet) return spot;
@@ -46,11 +60,9 @@ function edit({ element, refind, aim, layers }: Attempt, value: string, byKeys =
     return current && fieldIn(current);
   };
   beginDropdown(field, refindField);
-  noteInput();
-  lastInput.answered = true;
-  forgetPress();
+  noteEditing();
   const name = isSearchBox(field) || field.matches('[type="search"]') ? undefined : describe(field);
-  return { box: spot.box, field: name, text: fieldValue(field), entry: beginEdit(field, value, refindField, byKeys) };
+  return { box: spot.box, field: name, text: fieldValue(field), ...beginEdit(field, value, refindField, byKeys) };
 }
 
 function toggle({ element, refind, aim, layers, wait }: Attempt, checked: boolean): Found | NotYet {
