@@ -6,8 +6,9 @@ const params = { name: { default: 'shop' }, other: { default: 'cart' } };
 
 test.each([
   ['preconditions', 'user_logged_in', 'logged-in', undefined],
-  ['preconditions', 'resource_name_in_list: {name}', undefined, 'shop'],
-  ['preconditions', 'resource_exists', undefined, undefined],
+  ['preconditions', 'resource_name_in_list: {name}', 'row-present', 'shop'],
+  ['preconditions', 'resource_exists', 'row-present', 'shop'],
+  ['preconditions', 'resource_deleted', undefined, undefined],
   ['postconditions', 'user_logged_in', 'logged-in', undefined],
   ['postconditions', 'resource_name_in_list', 'row-present', 'shop'],
   ['postconditions', 'resource_name_in_list: {other}', 'row-present', 'cart'],
