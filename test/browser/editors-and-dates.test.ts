@@ -26,7 +26,7 @@ describe('a code editor', () => {
     ['a hidden textarea', TEXTAREA],
     [
       'an EditContext',
-      '<div id="keys" role="textbox" aria-label="Policy" style="height: 9px"></div><script>keys.editContext = new EditContext()</script>',
+      '<div id="keys" role="textbox" aria-label="Policy" style="position: absolute"></div><script>keys.editContext = new EditContext()</script>',
     ],
     [
       'an editable element',
@@ -50,7 +50,7 @@ describe('a date', () => {
       span.onkeydown = ({ key }) => { span.textContent = Math.min(keys += key, span.ariaValueMax); model = span.parentNode.textContent } }</script>`;
 
   it.each(['2031-03-15', '15.03.2031'])('%s goes into segments', async (value) => {
-    expectPass(await play(segments(9999), [fill('[role=group]', value), GO]), ['15.3.2031']);
+    expectPass(await play(segments(9999), [fill(field('Ablauf'), value), GO]), ['15.3.2031']);
   });
 
   it('fails the step if a segment ends with another number', async () => {

@@ -25,7 +25,7 @@ const COVERED: Record<string, string[]> = {
 const TAGS: Record<string, string> = {
   button: 'button, input, summary',
   link: 'a, area',
-  textbox: 'input, textarea, [contenteditable]',
+  textbox: 'input, textarea, [contenteditable], [role="group"]',
   searchbox: 'input',
   spinbutton: 'input',
   slider: 'input',
@@ -60,8 +60,16 @@ export function roleOf(element: Element): string | undefined {
   return element.matches(FIELDS) && isEditable(element) ? 'textbox' : undefined;
 }
 
+/** A date in segments looks like one text box. Where it has a labelled input too, that input stands for it. */
+function isSegmentedField(element: Element): boolean {
+  if (!element.matches('[role="group"]') || queryAll('[role="spinbutton"]', element).length < 2) return false;
+  const isLabelled = (input: Element): boolean => input instanceof HTMLInputElement && Boolean(input.labels?.length);
+  return !queryAll('input', element).some(isLabelled);
+}
+
 function hasRole(element: Element, role: string, roles: string[]): boolean {
   if (roles.includes(roleOf(element) ?? '')) return true;
+  if (role === 'textbox') return isSegmentedField(element);
   // A button stays one to its user when it is dressed as a tab.
   return role === 'button' && element.localName === 'button' && !element.matches(FIELDS);
 }

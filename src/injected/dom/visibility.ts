@@ -57,9 +57,21 @@ export function renderedLabelOf(input: HTMLInputElement): Element | undefined {
   return [...(input.labels ?? [])].find(isRendered);
 }
 
+/** A code editor takes keys through an element with no size, and draws its text beside it. */
+function isInputOfShownEditor(element: Element): boolean {
+  const isTextarea = element.matches('textarea:not([aria-hidden="true"])');
+  if (!isTextarea && !('editContext' in element && element.editContext)) return false;
+  if (!element.checkVisibility({ checkVisibilityCSS: true })) return false;
+  return getComputedStyle(element).position === 'absolute' && ancestryOf(element).slice(1, 3).some(isRendered);
+}
+
 /** As `isRendered`, but a styled checkbox or radio is there if its label is. */
 export function isPresent(element: Element): boolean {
-  return isRendered(element) || (isChoiceInput(element) && renderedLabelOf(element) !== undefined);
+  return (
+    isRendered(element) ||
+    isInputOfShownEditor(element) ||
+    (isChoiceInput(element) && renderedLabelOf(element) !== undefined)
+  );
 }
 
 export function touchesViewport({ left, top, right, bottom }: DOMRect): boolean {

@@ -37,7 +37,7 @@ function segmentsIn(group: Element): HTMLElement[] {
 export function segmentGroupOf(element: Element): Element | undefined {
   const control = (element instanceof HTMLLabelElement && element.control) || element;
   const isInput = control instanceof HTMLInputElement;
-  if (isInput && !control.matches('[aria-hidden="true"], [tabindex="-1"], [hidden]')) return undefined;
+  if (isInput && !control.matches('[aria-hidden="true"], [hidden]')) return undefined;
   return (isInput ? ancestryOf(control).slice(1, 3) : [control]).find((node) => segmentsIn(node).length > 1);
 }
 
