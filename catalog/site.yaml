@@ -3,4 +3,3 @@
 schema: urn:catwalk:site:v1
 errors:
   - "#input-error" # a wrong password or code
-next_page: button[name='Next page']

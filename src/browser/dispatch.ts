@@ -12,8 +12,10 @@ import { drag } from './commands/dragging.js';
 import { inspect, offerNearby, tryTarget } from './commands/inspecting.js';
 import { goto } from './commands/navigation.js';
 import { diagnose, expect, getText, loginState, screenshot, waitFor } from './commands/reading.js';
+import { reloadingIfAsked } from './commands/reloading.js';
 import { addItem, fill, press } from './commands/typing.js';
 import { upload } from './commands/uploading.js';
+import { isShown } from './commands/when.js';
 import type { Driver } from './page/driver.js';
 import { readStorage } from './page/storage.js';
 import { DEFAULT_TIMEOUT_MS } from './requests.js';
@@ -88,6 +90,7 @@ const QUESTIONS: {
     return { watching: true };
   },
   end_run: async ({ hasFailed = false }, driver, deadline) => ({ evidence: await endRun(driver, hasFailed, deadline) }),
+  is_shown: async (request, driver, deadline) => ({ isShown: await isShown(driver, aim(request, driver), deadline) }),
   check_row: async (check, driver, deadline) => ({ finding: await checkRow(driver, check, deadline) }),
   check_list_page: async (_request, driver, deadline) => ({ finding: await checkListPage(driver, deadline) }),
   check_login: async (_request, driver, deadline) => ({ finding: await checkLogin(driver, deadline) }),
@@ -122,11 +125,13 @@ export async function dispatch(driver: Driver, request: BrowserRequest, signal?:
   driver.requestDeadline = deadline;
   if ('secrets' in request) driver.masks.learn(request.secrets);
   const handler = HANDLERS[action] as Handler<Action>;
-  const answer = await Promise.resolve(handler(request, driver, deadline)).catch((error) => {
-    // Chrome holds back every command until the document comes, the failure's screenshot too.
-    if (codeOf(error) === 'navigation_timeout') driver.tab.session.tell('Page.stopLoading');
-    throw error;
-  });
+  const answer = await reloadingIfAsked(driver, action, deadline, (time) => handler(request, driver, time)).catch(
+    (error) => {
+      // Chrome holds back every command until the document comes, the failure's screenshot too.
+      if (codeOf(error) === 'navigation_timeout') driver.tab.session.tell('Page.stopLoading');
+      throw error;
+    },
+  );
   await driver.overlay.follow(request, deadline);
   driver.masks.update();
   const warnings = driver.run.warnings.splice(0);

@@ -112,6 +112,8 @@ export type InternalRequest =
   | ({ action: 'scroll' } & Aimed)
   | ({ action: 'upload'; files: string[] } & Aimed)
   | ({ action: 'expect'; hidden: boolean; text?: ExpectedText; value?: string } & Aimed)
+  /** Whether the target shows, once the page has loaded and settled. Rejects if it never does settle. */
+  | ({ action: 'is_shown' } & Aimed)
   | ({ action: 'check_row' } & RowCheck & Timed)
   /** Rejects if a workflow that has ended sent nothing where it had to, or sent a field's old value. */
   | ({ action: 'check_change' } & WorkflowScope & Timed)
@@ -139,6 +141,7 @@ export interface InternalAnswers {
   /** Only a tool that knows the internal actions says `watching`. */
   begin_run: { watching: boolean };
   end_run: { evidence: RunEvidence };
+  is_shown: { isShown: boolean };
   check_row: { finding: Finding };
   check_list_page: { finding: Finding };
   check_login: { finding: Finding };

@@ -57,7 +57,7 @@ export class Expansion {
   }
 
   #step(step: CompiledStep, isUnderSkipped: boolean): PlannedStep {
-    const { definition, condition } = step;
+    const { definition, condition, when } = step;
     const bindings = this.#frame.capture(step.uses.map(({ name }) => name));
     const tested = condition && this.#frame.bindings.get(condition.param)?.late;
     const description = definition.description ? this.#describe(definition.description) : undefined;
@@ -68,6 +68,7 @@ export class Expansion {
       !skipped && this.#demand(step.uses, location)
         ? this.#attempt(location, () => step.bind(this.#values(bindings)))
         : undefined;
+    if (preview && when) this.#attempt(location, () => when(this.#values(bindings)));
     // A child's arguments use the values extracted before it began, even if it then extracts to the same names.
     const atStart: { extracted?: Extracted } = {};
     const call = skipped ? undefined : this.linked.calls.get(step);
@@ -88,6 +89,7 @@ export class Expansion {
         if (call) atStart.extracted = { ...extracted };
         return preview && !isLate ? preview : step.bind(this.#values(bindings, extracted));
       },
+      when: when && ((extracted) => when(this.#values(bindings, extracted))),
       child,
       subSteps: step.subSteps.map((subStep) => this.#step(subStep, skipped)),
     };

@@ -1,7 +1,7 @@
 import type { SourceLocation } from '../core/location.js';
 import type { Secrets } from '../core/secrets.js';
 import type { LiteralText } from '../selectors/types.js';
-import type { BoundStep } from '../workflow/bound-step.js';
+import type { BoundStep, PageCondition } from '../workflow/bound-step.js';
 import type { Claim } from '../workflow/conditions.js';
 import type { WorkflowDefinition, WorkflowStep } from '../workflow/definition.js';
 import type { Environment } from '../workflow/params.js';
@@ -16,7 +16,7 @@ export interface PlanOptions {
   env?: Environment;
   /** For children and the site profile. Without it, the catalog that the workflow came from. */
   catalog?: Catalog;
-  /** Else `F5XC_API_URL` or `XCSH_API_URL` of `env`. */
+  /** Else `CATWALK_BASE_URL`, `F5XC_API_URL` or `XCSH_API_URL` of `env`. */
   baseUrl?: string;
   /** For a plan that is only shown: with no base URL, relative URLs stay relative. */
   baseUrlOptional?: boolean;
@@ -41,6 +41,10 @@ export interface RunPlan extends PlannedWorkflow {
   params: ResolvedParam[];
   secrets: Secrets;
   warnings: string[];
+  /** The profile's `login_workflow`. Absent if there is none, or if this plan logs in by itself. */
+  login?: RunPlan;
+  /** Why the profile's `login_workflow` cannot run, such as a missing password. It matters only once a login is due. */
+  loginProblem?: string;
 }
 
 export interface PlannedWorkflow {
@@ -68,6 +72,8 @@ export interface PlannedStep {
   preview?: BoundStep;
   /** Called when the step runs, because a value may come from an earlier `extract`. Throws if one does not fit. */
   bind(extracted: Extracted): BoundStep;
+  /** Its `when`, which the page decides once the run has got here. */
+  when?(extracted: Extracted): PageCondition;
   /** The workflow that a `run-workflow` step runs. */
   child?: PlannedWorkflow;
   /** Its `then`. */

@@ -1,3 +1,4 @@
+import { InputError } from '../core/errors.js';
 import { formatProblem, type Problem, quoted } from '../core/problems.js';
 import { isSecretName } from '../core/secrets.js';
 import { didYouMean } from '../core/suggest.js';
@@ -5,6 +6,7 @@ import { placeholdersOf } from '../selectors/template.js';
 import type { WorkflowDefinition, WorkflowParam } from '../workflow/definition.js';
 import { WorkflowParamError, WorkflowValidationError } from '../workflow/errors.js';
 import { asStrictError } from '../workflow/findings.js';
+import { isSecretParam } from '../workflow/params.js';
 import { Expansion } from './expand.js';
 import { CatalogFolder } from './folder.js';
 import { type Linked, Linker, unknownStepKeysOf, withDescendants } from './link.js';
@@ -19,6 +21,46 @@ type LinkOptions = Pick<PlanOptions, 'catalog' | 'confined' | 'strict'>;
 /** Checks all that needs no browser. Throws a `WorkflowValidationError` or a `WorkflowParamError`. */
 export async function planWorkflow(workflow: WorkflowDefinition, options: PlanOptions = {}): Promise<RunPlan> {
   const { linked, library } = linkWorkflow(workflow, options);
+  const login = linkLogin(linked, library);
+  if (!login) return planLinked(linked, library, options);
+  // A name that the workflow has is its own: the password of a user that it creates must not be tried as the login's.
+  const [own, wanted] = [acceptedNames(linked), acceptedNames(login)];
+  const given = Object.entries(options.params ?? {});
+  const isForLogin = ([name]: [string, unknown]) => wanted.has(name) && !own.has(name);
+  const params = Object.fromEntries(given.filter(isForLogin));
+  const plan = planLinked(linked, library, {
+    ...options,
+    params: Object.fromEntries(given.filter((entry) => !isForLogin(entry))),
+  });
+  for (const [name, value] of Object.entries(params))
+    if (isSecretParam(name, login.params.get(name)) && typeof value === 'string') plan.secrets.add(value);
+  try {
+    const planned = planLinked(login, library, { ...options, params });
+    for (const secret of planned.secrets.values) plan.secrets.add(secret);
+    return { ...plan, login: { ...planned, secrets: plan.secrets } };
+  } catch (error) {
+    if (!(error instanceof WorkflowParamError)) throw error;
+    return { ...plan, loginProblem: error.message };
+  }
+}
+
+/** The profile's `login_workflow`, unless `root` logs in by itself. Throws a `WorkflowValidationError`. */
+export function linkLogin(root: Linked, library: Library): Linked | undefined {
+  const reference = library.profile().loginWorkflow;
+  const definitions = withDescendants(root).map(({ source }) => source.compiled.definition);
+  if (reference === undefined || definitions.some(({ operation }) => operation === 'login')) return undefined;
+  try {
+    const login = new Linker(library).link(library.child(reference, root.source));
+    return definitions.some(({ id }) => id === login.source.compiled.definition.id) ? undefined : login;
+  } catch (error) {
+    if (!(error instanceof InputError) || error instanceof WorkflowValidationError) throw error;
+    throw new WorkflowValidationError([
+      { message: `The login_workflow of site.yaml cannot be used. ${error.message}` },
+    ]);
+  }
+}
+
+function planLinked(linked: Linked, library: Library, options: PlanOptions): RunPlan {
   const profile = library.profile();
   const planning = new Planning(linked, library, options);
   const warnings = withDescendants(linked).flatMap((each) => each.warnings);

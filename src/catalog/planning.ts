@@ -55,7 +55,7 @@ export class Planning {
   underBaseUrl(path: string): string {
     if (this.baseUrl !== undefined) return new URL(this.baseUrl + path).href;
     if (this.options.baseUrlOptional) return path;
-    const advice = 'Give one with --base-url, or set F5XC_API_URL.';
+    const advice = 'Give one with --base-url, or set CATWALK_BASE_URL or F5XC_API_URL.';
     throw new InputError('missing_base_url', `The workflow has a relative URL, and there is no base URL. ${advice}`);
   }
 

@@ -7,7 +7,7 @@ import { isSecretParam } from '../workflow/params.js';
 import { completeProfile, type SiteProfile } from '../workflow/site-profile.js';
 import { isSet } from '../workflow/values.js';
 import { withDescendants } from './link.js';
-import { linkWorkflow } from './plan.js';
+import { linkLogin, linkWorkflow } from './plan.js';
 import type { PlanOptions } from './plan-types.js';
 import { compileOrThrow, handOut, type Library, type Source } from './sources.js';
 
@@ -37,7 +37,8 @@ export function takeSnapshot(
   options: Pick<PlanOptions, 'catalog' | 'confined'> = {},
 ): WorkflowSnapshot {
   const { linked, library } = linkWorkflow(workflow, options);
-  const all = withDescendants(linked);
+  const login = linkLogin(linked, library);
+  const all = [...withDescendants(linked), ...(login ? withDescendants(login) : [])];
   const workflows = all.map(({ source: { compiled, path }, calls }) => ({
     definition: withoutSecrets(compiled),
     file: compiled.locate([]).file,
@@ -45,7 +46,11 @@ export function takeSnapshot(
     positions: positionsOf(compiled),
     children: Object.fromEntries([...calls].map(([step, { child }]) => [step.definition.workflow, all.indexOf(child)])),
   }));
-  return structuredClone({ version: VERSION, workflows, profile: library.profile() });
+  const { loginWorkflow, ...profile } = library.profile();
+  if (!login || loginWorkflow === undefined) return structuredClone({ version: VERSION, workflows, profile });
+  // The login workflow is found the way a child of the top workflow is.
+  Object.assign(workflows[0]?.children ?? {}, { [loginWorkflow]: all.indexOf(login) });
+  return structuredClone({ version: VERSION, workflows, profile: { ...profile, loginWorkflow } });
 }
 
 /** The workflow again. Planned with no `catalog`, it finds its children and profile in the snapshot. */

@@ -12,7 +12,7 @@ export type ContextEnv = Readonly<Record<string, string | undefined>>;
 
 export interface RunnerOptions extends RunSettings {
   params?: Record<string, unknown>;
-  /** Default: `F5XC_API_URL` or `XCSH_API_URL`. */
+  /** Default: `CATWALK_BASE_URL`, `F5XC_API_URL` or `XCSH_API_URL`. */
   baseUrl?: string;
   /** For child workflows and the site profile. Default: the catalog that the workflow came from. */
   catalog?: Catalog;

@@ -1,6 +1,7 @@
 import type { PlannedCondition, PlannedStep, PlannedWorkflow } from '../catalog/plan-types.js';
 import { InputError } from '../core/errors.js';
 import { didYouMean } from '../core/suggest.js';
+import { hasTrait } from '../workflow/actions.js';
 
 /** A step, then all that run under it. */
 export function withDescendants(step: PlannedStep): PlannedStep[] {
@@ -33,6 +34,19 @@ export class Outline {
       const leadsToStart = step.child?.steps.flatMap(withDescendants).includes(start);
       if (!leadsToStart) this.#passedOver.add(step);
     }
+  }
+
+  /** Only a run that opens its own first page can be run again from another page, such as the one a login ends on. */
+  get canStartOver(): boolean {
+    const first = this.steps.find((step) => !step.skipped && (step.when || !step.child));
+    return (
+      first !== undefined && !first.when && !this.isSkipped(first) && hasTrait(first.definition.action, 'opensPage')
+    );
+  }
+
+  /** For a step whose `when` is false. */
+  skip(step: PlannedStep): void {
+    for (const each of withDescendants(step)) this.#passedOver.add(each);
   }
 
   isSkipped(step: PlannedStep): boolean {

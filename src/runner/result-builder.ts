@@ -104,6 +104,10 @@ export class ResultBuilder {
     this.#emit({ type: 'condition', condition: { name: condition.name, ...outcome } });
   }
 
+  get steps(): StepResult[] {
+    return this.#entries.map((entry) => entry.result);
+  }
+
   get hasFailed(): boolean {
     return this.#failure !== undefined;
   }
@@ -127,7 +131,7 @@ export class ResultBuilder {
       ...(object !== undefined && { object }),
       status: this.#failure ? 'fail' : 'pass',
       totalDurationMs: Math.round(performance.now() - this.#startedAt),
-      steps: this.#entries.map((entry) => entry.result),
+      steps: this.steps,
       ...(this.#failure?.failedAtStep === undefined ? {} : { failedAtStep: this.#failure.failedAtStep }),
       ...(this.#failure && { error: this.#failure.error }),
       conditions: [...this.#conditions.values()],

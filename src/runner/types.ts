@@ -55,6 +55,8 @@ export interface PlayOptions extends RunSettings {
   cwd?: string;
   /** The id of the step to start at. Those before it are `skipped`. */
   from?: string;
+  /** The plan's `login` is not run. A suite logs in once for all its cases. */
+  leavesLoginToCaller?: boolean;
   /** A screenshot after every step, with no pause or overlay. */
   screenshotEveryStep?: boolean;
   /** Awaited before each step that runs. */

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 
-const VARIABLES = ['F5XC_API_URL', 'XCSH_API_URL'];
+const API_VARIABLES = ['F5XC_API_URL', 'XCSH_API_URL'];
 
 /** The console's address, absolute and with no final slash: the explicit one, else a variable's, else the config's. */
 export function resolveBaseUrl(
@@ -9,7 +9,8 @@ export function resolveBaseUrl(
   configured?: string,
 ): string | undefined {
   if (explicit !== undefined) return parseBaseUrl(explicit, 'The base URL');
-  for (const name of VARIABLES) {
+  if (env.CATWALK_BASE_URL?.trim()) return parseBaseUrl(env.CATWALK_BASE_URL, 'CATWALK_BASE_URL');
+  for (const name of API_VARIABLES) {
     const value = env[name]?.trim();
     // These name the tenant's API, which lies under the console's address.
     if (value) return parseBaseUrl(value, name).replace(/(?<!\/)\/api$/, '');

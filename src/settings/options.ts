@@ -46,7 +46,7 @@ export const OPTIONS = {
   // Its variables name the tenant's API, not the console, so `resolveBaseUrl` reads them.
   baseUrl: {
     flag: '--base-url <url>',
-    help: "the console's address (else F5XC_API_URL or XCSH_API_URL)",
+    help: "the console's address (else CATWALK_BASE_URL, F5XC_API_URL or XCSH_API_URL)",
     type: TEXT,
     commands: ON_CONSOLE,
   },

@@ -1,54 +1,86 @@
-import { join } from 'node:path';
-import type { StorageState } from '../browser/page/storage-state.js';
-import { CaseBrowser, type CaseBrowserOptions } from './case-browser.js';
-import { type CaseSpec, type PlanSettings, planCase, type RunSpec } from './case-plan.js';
-import { type CaseOutcome, outcomeWithoutRuns, type PlayedRun, type Reason, reasonOf } from './outcome.js';
-import { type CaseOptions, playInOrder, runCase } from './run-case.js';
+import type { RunPlan } from '../catalog/plan-types.js';
+import { Outline } from '../runner/outline.js';
+import { CaseBrowser } from './case-browser.js';
+import { type CaseSpec, planCase } from './case-plan.js';
+import { type CaseOutcome, outcomeWithoutRuns, type PlayedRun, reasonOf } from './outcome.js';
+import { type CaseOptions, type CasePlayer, runCase } from './run-case.js';
+import type { Login, RunPlace, SuiteLogin } from './suite-login.js';
 
-/** What `setup` leaves for the cases. It stays in this process's memory. */
-export interface Login {
-  runs: PlayedRun[];
-  storageState?: StorageState;
-  secrets: string[];
-  /** With it, no case can run. */
-  error?: Reason;
-}
+/** Plays a case's runs, and starts one over with a new login if it met the login form before its first write. */
+class RenewingPlayer implements CasePlayer {
+  #browser: CaseBrowser;
+  /** A case that logs in by itself may be another user, and must not go on as the suite's. */
+  #hasOwnLogin = false;
 
-export interface RunPlace extends CaseBrowserOptions {
-  plan: PlanSettings;
-}
+  constructor(
+    private readonly shared: SuiteLogin,
+    private login: Login,
+    private readonly place: RunPlace,
+    private readonly setupPlace: RunPlace,
+  ) {
+    this.#browser = this.#newBrowser();
+  }
 
-/** Runs `setup` in a context of its own. It does not throw. */
-export async function logIn(setup: RunSpec[], place: RunPlace, signal?: AbortSignal): Promise<Login> {
-  if (setup.length === 0) return { runs: [], secrets: [], storageState: place.storageState };
-  const browser = new CaseBrowser({ ...place, folder: join(place.folder, 'setup') });
-  const failed = (runs: PlayedRun[], { code, message }: Reason): Login => ({
-    runs,
-    secrets: [],
-    error: { code, message: `${code === 'aborted' ? 'The setup was interrupted' : 'The setup failed'}.\n${message}` },
-  });
-  try {
-    const { runs: plans } = await planCase({ runs: setup, teardown: [] }, place.plan);
-    const { runs, error } = await playInOrder(plans, browser, 'run', signal);
-    if (error) return failed(runs, error);
-    return { runs, storageState: await browser.storageState(signal), secrets: plans[0]?.secrets.values ?? [] };
-  } catch (error) {
-    return failed([], reasonOf(error));
-  } finally {
-    await browser.close();
+  async play(plan: RunPlan, label: string, signal?: AbortSignal): Promise<PlayedRun> {
+    const { shared, setupPlace } = this;
+    const outline = new Outline(plan, undefined);
+    const workflows = [plan, ...outline.steps.flatMap(({ child }) => child ?? [])];
+    this.#hasOwnLogin ||= workflows.some(({ workflow }) => workflow.operation === 'login');
+    const mayRenew = !this.#hasOwnLogin && shared.canRenew(plan) && outline.canStartOver;
+    const needsLogin = ({ record }: PlayedRun) =>
+      mayRenew && record.error?.code === 'login_required' && record.sideEffects === 'none';
+
+    const latest = await shared.current(setupPlace, signal);
+    let run = await this.#browser.play(plan, label, signal);
+    let isReplay = false;
+    while (needsLogin(run)) {
+      // A login that was made after this run began cannot have expired already.
+      if (isReplay && this.login !== latest) {
+        shared.giveUp(this.login);
+        break;
+      }
+      const renewed = await shared.renew(this.login, plan, setupPlace, signal);
+      if (renewed.error) break;
+      await this.close();
+      this.login = renewed;
+      isReplay = true;
+      this.#browser = this.#newBrowser();
+      for (const secret of renewed.secrets) plan.secrets.add(secret);
+      run = await this.#browser.play(plan, label, signal);
+    }
+    return run;
+  }
+
+  close(): Promise<void> {
+    return this.#browser.close();
+  }
+
+  #newBrowser(): CaseBrowser {
+    const { place, login } = this;
+    return new CaseBrowser({
+      ...place,
+      storageState: login.storageState,
+      play: { ...place.play, leavesLoginToCaller: true },
+    });
   }
 }
 
-/** Runs one case in a context of its own. It does not throw. */
+/** Runs one case in a context of its own. `setupPlace` is where the login is renewed. It does not throw. */
 export async function playCase(
   spec: CaseSpec,
-  { storageState, secrets }: Login,
-  place: RunPlace,
+  shared: SuiteLogin,
+  { place, setupPlace }: { place: RunPlace; setupPlace: RunPlace },
   options: CaseOptions,
 ): Promise<CaseOutcome> {
   try {
-    const plan = await planCase(spec, place.plan, secrets);
-    return await runCase(plan, new CaseBrowser({ ...place, storageState, quit: options.quit }), options);
+    const login = await shared.current(setupPlace, options.interrupt);
+    if (login.error) return outcomeWithoutRuns('skipped', login.error);
+    const plan = await planCase(spec, place.plan, login.secrets);
+    return await runCase(
+      plan,
+      new RenewingPlayer(shared, login, { ...place, quit: options.quit }, setupPlace),
+      options,
+    );
   } catch (error) {
     return outcomeWithoutRuns('fail', reasonOf(error));
   }

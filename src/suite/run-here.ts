@@ -1,9 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
-import { lacksBrowser, logIn, playCase, type RunPlace } from './case-runner.js';
+import { lacksBrowser, playCase } from './case-runner.js';
 import type { CaseOptions } from './run-case.js';
 import type { Scoreboard } from './scoreboard.js';
 import { folderNameOf, type Suite } from './suite.js';
+import { type RunPlace, SuiteLogin } from './suite-login.js';
 
 /** Runs the suite's cases in one Chrome, `jobs` at a time. Throws only where that Chrome cannot be started. */
 export async function runHere(
@@ -18,9 +19,13 @@ export async function runHere(
   await place.session.browser(interrupt).catch((error: unknown) => {
     if (!interrupt?.aborted) throw error;
   });
-  const login = await logIn(suite.setup, place, interrupt);
-  board.setup.push(...login.runs);
-  if (login.error) board.stop(login.error);
+  const login = new SuiteLogin(suite.setup);
+  async function noteLogin(): Promise<void> {
+    const { runs, error } = await login.current(place, interrupt);
+    board.setup.push(...runs.filter((run) => !board.setup.includes(run)));
+    if (error) board.stop(error);
+  }
+  await noteLogin();
 
   // The lanes share one iterator, so each takes the next case that no other has.
   const queue = suite.cases.entries();
@@ -28,9 +33,10 @@ export async function runHere(
     for (const [index, item] of queue) {
       if (!board.start(index)) continue;
       const folder = join(place.folder, folderNameOf(item));
-      const outcome = await playCase(item, login, { ...place, folder }, options);
+      const outcome = await playCase(item, login, { place: { ...place, folder }, setupPlace: place }, options);
       board.end(index, outcome);
       if (outcome.error && lacksBrowser(outcome)) board.stop(outcome.error);
+      await noteLogin();
     }
   }
   await Promise.all(Array.from({ length: Math.min(jobs, suite.cases.length) }, lane));

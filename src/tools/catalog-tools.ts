@@ -15,7 +15,7 @@ import { openToolset } from './toolset.js';
 export interface CatalogToolsOptions extends ToolLimits, Pick<SessionOptions, SessionOptionName>, RunOptions {
   /** Default: `CATWALK_CATALOG`, `./catalog` or `.`. With none, the `browser_*` tools still work. */
   catalog?: string | Catalog;
-  /** Default: `F5XC_API_URL` or `XCSH_API_URL`. */
+  /** Default: `CATWALK_BASE_URL`, `F5XC_API_URL` or `XCSH_API_URL`. */
   baseUrl?: string;
   /** Where secrets and other parameters are looked up. Default: `process.env`. */
   env?: ContextEnv;

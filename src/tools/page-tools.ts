@@ -19,7 +19,7 @@ const ACTIONS = ACTION_NAMES.map((name) => {
 });
 
 /** These make sense in a file, but not for an agent that runs one step at a time. */
-const UNMENTIONED_KEYS = ['action', 'note', 'condition', 'then'];
+const UNMENTIONED_KEYS = ['action', 'note', 'condition', 'when', 'then'];
 const COMMON_KEYS = Object.keys(COMMON_FIELDS).filter((key) => !UNMENTIONED_KEYS.includes(key));
 
 const CHOICES = new Set(

@@ -9,6 +9,12 @@ export interface ExpectedText {
   hasParameter: boolean;
 }
 
+/** A step's `when`. */
+export interface PageCondition {
+  selector: Selector;
+  visible: boolean;
+}
+
 /** A step that is ready to run. */
 export type BoundStep<Name extends ActionName = ActionName> = {
   [Action in Name]: { action: Action; waitFor?: Selector } & ActionFields[Action];

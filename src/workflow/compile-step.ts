@@ -2,7 +2,7 @@ import { type DataPath, isRecord } from '../core/data-path.js';
 import { type Problem, quoted } from '../core/problems.js';
 import { placeholdersOf, type Template } from '../selectors/template.js';
 import { type ActionName, fieldsOf, formatOf, hasTrait, isActionName } from './actions.js';
-import type { BoundStep } from './bound-step.js';
+import type { BoundStep, PageCondition } from './bound-step.js';
 import type { WorkflowStep } from './definition.js';
 import type { Findings } from './findings.js';
 import { parseStepCondition, type StepCondition } from './step-condition.js';
@@ -14,6 +14,7 @@ export interface CompiledStep {
   definition: WorkflowStep;
   path: DataPath;
   condition?: StepCondition;
+  when?: Binder<PageCondition>;
   /** The placeholders in its fields, without those of its `condition`, which are needed even if it is skipped. */
   uses: PlaceholderUse[];
   bind: Binder<BoundStep>;
@@ -52,12 +53,14 @@ export function compileSteps(
     const reader = new StepReader(definition, here, findings);
     const bind = readAction(definition.action, reader);
     const condition = reader.has('condition') ? reader.attempt('condition', parseStepCondition) : undefined;
+    const when = isRecord(definition.when) ? readWhen(definition.when, reader) : undefined;
     const childArguments = hasTrait(definition.action, 'runsChild') ? readChildArguments(reader) : [];
     const stores = hasTrait(definition.action, 'stores') ? reader.written('as') : undefined;
     return {
       definition,
       path: here,
       condition,
+      when,
       uses: reader.uses,
       bind,
       stores,
@@ -78,6 +81,11 @@ function readAction(action: ActionName, reader: StepReader): Binder<BoundStep> {
   const waitFor = reader.has('wait_for') ? reader.selector('wait_for') : undefined;
   // `BoundStep` is derived from what each action's `read` returns, so the name and the fields agree.
   return (values) => ({ action, ...fields(values), ...(waitFor && { waitFor: waitFor(values) }) }) as BoundStep;
+}
+
+function readWhen({ visible, hidden }: Record<string, unknown>, reader: StepReader): Binder<PageCondition> {
+  const selector = reader.selector('when', visible ?? hidden);
+  return (values) => ({ selector: selector(values), visible: visible !== undefined });
 }
 
 function readChildArguments(reader: StepReader): ChildArgument[] {

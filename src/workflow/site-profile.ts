@@ -16,6 +16,8 @@ export interface SiteProfile extends PageProfile {
   polls?: RequestPattern[];
   writes?: RequestPattern[];
   apiOrigins?: string[];
+  loginWorkflow?: string;
+  reloadOn?: PageProfile['errors'];
   rowMatch?: RowMatch[];
 }
 
@@ -63,6 +65,12 @@ export const PROFILE_KEYS: { [Field in keyof Required<SiteProfile>]: ProfileKey<
     "Selectors of controls to click whenever they show, such as a banner's close button.",
   ),
   login: list('login', parseSelector, 'The selector of the login form.'),
+  loginWorkflow: single(
+    'login_workflow',
+    String,
+    "The workflow that logs in, such as session/login. It runs if the login form appears before a run's first write.",
+  ),
+  reloadOn: list('reload_on', parseSelector, 'Selectors of error pages that a reload cures.'),
   origins: list('origins', parseOrigin, 'The other origins that a login visits, such as https://login.example.com.'),
   dialogs: list('dialogs', parseSelector, 'Selectors of elements that count as dialogs though they have no such role.'),
   reads: list(

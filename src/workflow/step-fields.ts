@@ -52,6 +52,13 @@ export const COMMON_FIELDS: StepFields = {
   condition: field.name(
     'The step runs only if this holds: params.x is set, params.x is not set, params.x == v or params.x != v.',
   ),
+  when: kind({
+    type: 'object',
+    properties: { visible: PHRASE, hidden: PHRASE },
+    additionalProperties: false,
+    minProperties: 1,
+    maxProperties: 1,
+  })('The step runs only if the settled page is so. Write either {visible: SELECTOR} or {hidden: SELECTOR}.'),
   context: field.context(
     'Where to look for the selector: "X section", "X table", "X table row", "row containing X", "footer" or "dialog".',
   ),

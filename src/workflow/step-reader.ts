@@ -67,8 +67,8 @@ export class StepReader {
     return (values) => templates.flatMap((template) => itemsOf(typedValue(template, values)));
   }
 
-  selector(key: string): Binder<Selector> {
-    const template = this.attempt(key, parseSelectorTemplate);
+  selector(key: string, written: unknown = this.step[key]): Binder<Selector> {
+    const template = this.attempt(key, () => parseSelectorTemplate(writtenText(written)));
     this.#note(key, template?.placeholders ?? []);
     // A workflow with an error is never bound, so the empty selector is never seen.
     return (values) => template?.bind(textLookup(values)) ?? { source: '', parts: [] };

@@ -102,9 +102,10 @@ describe("the practice console's pages", () => {
     const site = await startConsole({ pageSize: 2 });
     for (const name of ['a', 'b', 'c']) site.seed('app-firewall', name, { description: `<b>${name}</b>` });
     const page = await openList(site, 'app-firewall');
-    await page.getByLabel('Next page').click();
+    const next = page.locator('volterra-table-pager button').last();
+    await next.click();
     expect(await page.getByRole('cell').allInnerTexts()).toEqual(expect.arrayContaining(['c', '<b>c</b>']));
-    expect(await page.getByLabel('Next page').isDisabled()).toBe(true);
+    expect(await next.isDisabled()).toBe(true);
     expect((await field(page, 'row-action-dropdown').boundingBox()).x).toBeGreaterThan(page.viewportSize().width);
   });
 

@@ -4,6 +4,11 @@ import { resolveBaseUrl } from '../../src/settings/base-url.js';
 test.each([
   ['a flag beats a variable', ['a.test', { F5XC_API_URL: 'b.test' }], 'https://a.test'],
   ['a variable beats the config', [undefined, { XCSH_API_URL: 'b.test' }, 'c.test'], 'https://b.test'],
+  [
+    'CATWALK_ beats F5XC_, and keeps its path',
+    [undefined, { CATWALK_BASE_URL: 'c.test/api', F5XC_API_URL: 'a.test' }],
+    'https://c.test/api',
+  ],
   ['F5XC_ beats XCSH_', [undefined, { F5XC_API_URL: 'a.test', XCSH_API_URL: 'b.test' }], 'https://a.test'],
   ['an empty variable is unset', [undefined, { F5XC_API_URL: '' }, 'c.test/'], 'https://c.test'],
   ["a variable's final /api goes", [undefined, { F5XC_API_URL: 'https://a.test/api/' }], 'https://a.test'],

@@ -16,7 +16,7 @@ let serial = 0;
 export class RunState {
   stepId = '';
   /** What the running step allows an input: its time, and whether its workflow may, or must, change something. */
-  step = { timeoutMs: DEFAULT_TIMEOUT_MS, mayWrite: false, mustWrite: false };
+  step = { timeoutMs: DEFAULT_TIMEOUT_MS, mayWrite: false, mustWrite: false, logsIn: false };
   /** The same, of the step that gave the last input. */
   lastInput = { ...this.step };
   waitFor: WaitFor | undefined;
@@ -41,6 +41,8 @@ export class RunState {
   readonly closedWrites = new Set<Write>();
   /** The addresses whose refusal a warning has named. */
   readonly warnedOf = new Set<string>();
+  /** The profile's `reload_on` has had its one reload. */
+  hasReloaded = false;
   lastAlert: string | undefined;
   warnings: string[] = [];
   readonly consoleErrors: string[] = [];
@@ -51,14 +53,21 @@ export class RunState {
     limits: PageLimits,
     readonly setup: RunSetup = { profile: completeProfile({}), secrets: [] },
   ) {
-    const { profile, baseUrl, secrets } = setup;
+    const { baseUrl, secrets } = setup;
+    // To the page, what asks for a reload is an error like any other.
+    const profile = { ...setup.profile, errors: [...setup.profile.errors, ...(setup.profile.reloadOn ?? [])] };
     const consoleOrigin = baseUrl && new URL(baseUrl).origin;
     this.pageSettings = { profile, consoleOrigin, secrets, limits, watchedRows: [], loginStops: false, run: serial };
   }
 
   beginStep({ stepId, waitFor, timeoutMs, operation, ...settings }: StepSetup): void {
     this.waitFor = waitFor && { selector: waitFor, step: ++serial };
-    this.step = { timeoutMs, mayWrite: operation !== 'read', mustWrite: isChange(operation) };
+    this.step = {
+      timeoutMs,
+      mayWrite: operation !== 'read',
+      mustWrite: isChange(operation),
+      logsIn: operation === 'login',
+    };
     Object.assign(this, { stepId, dialog: undefined, lastTarget: undefined, lastAlert: undefined });
     this.configure(settings);
   }

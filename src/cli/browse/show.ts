@@ -77,6 +77,7 @@ function stepRows(steps: WorkflowStep[], indent: string): string[][] {
       part('duration_ms', 'ms: '),
       part('as', 'as '),
       part('condition', 'if '),
+      Object.entries(step.when ?? {}).map(([state, selector]) => `when ${writtenText(selector)} is ${state}`),
     ];
     const subSteps = Array.isArray(step.then) ? stepRows(step.then, `${indent}  `) : [];
     return [[indent + step.id, step.action, details.flat().join('  ')], ...subSteps];

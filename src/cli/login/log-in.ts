@@ -18,7 +18,10 @@ import { catalogFolder, type Settings } from '../settings.js';
 export async function logIn(settings: Settings & { timeout: number }): Promise<number> {
   const { baseUrl, storageState: copy } = settings;
   if (baseUrl === undefined) {
-    throw new InputError('missing_base_url', 'Which console? Name it with --base-url, or set F5XC_API_URL.');
+    throw new InputError(
+      'missing_base_url',
+      'Which console? Name it with --base-url, or set CATWALK_BASE_URL or F5XC_API_URL.',
+    );
   }
   const profile = await siteProfile(settings);
   checkOutputFile(loginFile(baseUrl, process.env), 'The folder for logins (CATWALK_HOME)');

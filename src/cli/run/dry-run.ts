@@ -38,7 +38,9 @@ function asText(value: unknown): string {
 
 function describeStep(step: PlannedStep, skipped: boolean) {
   const { id, definition, description, timeoutMs, preview } = step;
-  const fields = skipped ? { condition: definition.condition } : { ...fieldsOf(preview), timeoutMs };
+  const fields = skipped
+    ? { condition: definition.condition }
+    : { when: definition.when, ...fieldsOf(preview), timeoutMs };
   return { stepId: id, action: definition.action, description, skipped, ...fields };
 }
 

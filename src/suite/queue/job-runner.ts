@@ -6,8 +6,9 @@ import { sortableId } from '../../files/work-folder.js';
 import { readSavedLogin } from '../../session/saved-login.js';
 import type { BrowserSession } from '../../session/session.js';
 import type { Environment } from '../../workflow/params.js';
-import { type Login, lacksBrowser, logIn, playCase, type RunPlace } from '../case-runner.js';
+import { lacksBrowser, playCase } from '../case-runner.js';
 import { reasonOf } from '../outcome.js';
+import { SuiteLogin } from '../suite-login.js';
 import { type CaseJob, unpackJob, unpackRuns } from './job.js';
 import { JOB_VERSION, type QueuedJob, readJob } from './job-version.js';
 import type { CaseReport, Ticket } from './protocol.js';
@@ -30,7 +31,7 @@ export interface JobRunnerOptions {
 /** What a worker does with a case that it was allowed to run. */
 export class JobRunner {
   /** By suite, the one used last at the end. */
-  readonly #logins = new Map<string, Promise<Login>>();
+  readonly #logins = new Map<string, SuiteLogin>();
 
   constructor(private readonly options: JobRunnerOptions) {}
 
@@ -62,18 +63,22 @@ export class JobRunner {
     // Not in `folder`, which is removed: a file may be the only copy of a credential, and the report may never arrive.
     const downloadDir = join('.catwalk', 'runs', sortableId());
     const place = { session, storageState, play: { ...pace, downloadDir, log }, plan: { baseUrl, env }, folder };
-    const login = await this.#loginFor(ticket, place, interrupt);
+    const shared = this.#loginFor(ticket);
+    const login = await shared.current(place, interrupt);
     if (login.error) return refusal(login.error, login.runs);
     const spec = unpackJob(ticket.payload, env);
-    const outcome = await playCase(spec, login, { ...place, plan: { baseUrl, env: spec.env } }, { retries, interrupt });
+    const places = { place: { ...place, plan: { baseUrl, env: spec.env } }, setupPlace: place };
+    const outcome = await playCase(spec, shared, places, { retries, interrupt });
+    const { error, runs } = await shared.current(place, interrupt);
+    if (error) return { outcome, fatal: { reason: error, setup: runs } };
     return {
       outcome,
       fatal: outcome.error && lacksBrowser(outcome) ? { reason: outcome.error, setup: [] } : undefined,
     };
   }
 
-  #loginFor({ channel, payload }: Ticket<CaseJob>, place: RunPlace, interrupt: AbortSignal): Promise<Login> {
-    const login = this.#logins.get(channel) ?? logIn(unpackRuns(payload.setup, this.options.env), place, interrupt);
+  #loginFor({ channel, payload }: Ticket<CaseJob>): SuiteLogin {
+    const login = this.#logins.get(channel) ?? new SuiteLogin(unpackRuns(payload.setup, this.options.env));
     this.#logins.delete(channel);
     this.#logins.set(channel, login);
     for (const suite of [...this.#logins.keys()].slice(0, -MAX_KEPT_LOGINS)) this.#logins.delete(suite);

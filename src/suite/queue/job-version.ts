@@ -17,7 +17,15 @@ export function writeJob(job: CaseJob): QueuedJob {
   const isOld = (name: string) => VERSION_1_OPTIONS.includes(name);
   const options = Object.entries(job.pace).filter(([name, value]) => isOld(name) || value !== false);
   const written = { ...job, pace: Object.fromEntries(options) };
-  return options.every(([name]) => isOld(name)) ? written : { version: JOB_VERSION, job: written };
+  return options.every(([name]) => isOld(name)) && !usesWhen(job) ? written : { version: JOB_VERSION, job: written };
+}
+
+/** A worker of version 1 would run such a step whatever the page shows. */
+function usesWhen({ setup, runs, teardown }: CaseJob): boolean {
+  const hasWhen = (steps: unknown): boolean =>
+    Array.isArray(steps) && steps.some((step) => step.when !== undefined || hasWhen(step.then));
+  const workflows = [setup, runs, teardown].flat().flatMap((run) => run?.snapshot.workflows ?? []);
+  return workflows.some(({ definition }) => hasWhen(definition.steps));
 }
 
 /** Throws for a version or an option that this worker does not know. */
@@ -33,7 +41,7 @@ export function readJob(queued: QueuedJob): CaseJob {
 export function refusalOfVersion1(queued: QueuedJob): InputError | undefined {
   if (!('version' in queued)) return undefined;
   const newer = Object.keys(queued.job.pace).filter((name) => !VERSION_1_OPTIONS.includes(name));
-  return tooOld(`the option "${newer[0]}"`);
+  return tooOld(newer.length > 0 ? `the option "${newer[0]}"` : 'the step key "when"');
 }
 
 function tooOld(what: string): InputError {

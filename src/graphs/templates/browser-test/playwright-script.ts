@@ -102,7 +102,7 @@ function helperSources({ baseUrl = '', busy, errors, next }: Site): Record<Helpe
   return {
     site: String.raw`function siteAt(baseURL) {
   const variable = (process.env.F5XC_API_URL || process.env.XCSH_API_URL)?.replace(/\/api\/?$/, '');
-  return (variable || baseURL || ${quote(baseUrl)}).replace(/^(?!https?:)/, 'https://').replace(/\/+$/, '');
+  return (process.env.CATWALK_BASE_URL || variable || baseURL || ${quote(baseUrl)}).replace(/^(?!https?:)/, 'https://').replace(/\/+$/, '');
 }`,
     expectWrite: `/** Fails unless the action sends each request and the server accepts it. A * stands for one part of a path. */
 async function expectWrite(page, requests, action) {

@@ -1,5 +1,6 @@
 import { parametersOf, planWorkflow } from '../../../catalog/plan.js';
 import type { PlannedCondition, PlannedStep, PlannedWorkflow, RunPlan } from '../../../catalog/plan-types.js';
+import { ToolError } from '../../../core/errors.js';
 import type { BoundStep } from '../../../workflow/bound-step.js';
 import type { WorkflowDefinition } from '../../../workflow/definition.js';
 import { isSecretParam, variablesOf } from '../../../workflow/params.js';
@@ -46,6 +47,7 @@ export async function replayOf(workflow: WorkflowDefinition, run: RunScope): Pro
     env,
     defaults: config.run?.params,
     confined: true,
+    strict: config.run?.strict,
   });
   const operations = plan.steps.flatMap((step, owner) => operationsOf(step, { owner, role: 'step' }, standIns));
   return { plan, operations, secrets, standIns };
@@ -55,6 +57,11 @@ type Place = Pick<Operation, 'owner' | 'role'>;
 
 function operationsOf(planned: PlannedStep, place: Place, standIns: StandIns): Operation[] {
   if (planned.skipped) return [];
+  if (planned.when)
+    throw new ToolError(
+      'not_replayable',
+      `The step "${planned.id}" has a "when", which a generated test cannot judge.`,
+    );
   const { child, description, timeoutMs, subSteps } = planned;
   const step = planned.bind(standIns.values);
   if (step.action === 'extract') standIns.add(step.as);

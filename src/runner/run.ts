@@ -1,0 +1,244 @@
+import { resolve } from 'node:path';
+import type { BrowserRequest, BrowserTool } from '../browser/browser-tool.js';
+import type { RunEvidence } from '../browser/proof/evidence.js';
+import { LIMITS } from '../browser/proof/limits.js';
+import { DEFAULT_TIMEOUT_MS } from '../browser/requests.js';
+import type { PlannedCondition, PlannedStep, PlannedWorkflow, RunPlan } from '../catalog/plan-types.js';
+import { abortedError, pause, untilAborted } from '../core/deadline.js';
+import { codeOf, messageOf, ToolError } from '../core/errors.js';
+import { hasTrait } from '../workflow/actions.js';
+import type { BoundStep } from '../workflow/bound-step.js';
+import { type ActionContext, perform } from './actions.js';
+import { BrowserLink } from './browser-link.js';
+import { captionFor, secretTargetsOf } from './captions.js';
+import { Conditions, scopeOf, UNKNOWN_CONDITION } from './conditions.js';
+import { recordFailure } from './failure.js';
+import { Outline } from './outline.js';
+import { type Entry, ResultBuilder } from './result-builder.js';
+import { Screenshots } from './screenshots.js';
+import { strictFailure } from './strict.js';
+import type { PlayOptions, WorkflowRunResult } from './types.js';
+import type { WriteWarning } from './write-warning.js';
+
+const DEFAULT_DELAY_MS = 1500;
+
+/** A workflow that is running, within those that called it. */
+interface Level {
+  depth: number;
+  loginStops: boolean;
+  operation: string;
+  /** Runs before each of its steps that is not skipped. */
+  beforeStep(step: PlannedStep): Promise<void>;
+}
+
+/** One pass through a plan's steps. */
+export class Run {
+  readonly #outline: Outline;
+  readonly #results: ResultBuilder;
+  readonly #browser: BrowserLink;
+  readonly #screenshots: Screenshots;
+  readonly #conditions: Conditions;
+  readonly #timeoutMs: number;
+  /** The `user_logged_in` conditions of the workflows that a login form has stopped. */
+  readonly #refutedLogins: PlannedCondition[] = [];
+  #stepId: string | undefined;
+  #isDelayDue = false;
+  /** A `navigate` has run, and nothing has waited for its page yet. */
+  #isPageStarting = false;
+
+  constructor(
+    tool: BrowserTool,
+    private readonly plan: RunPlan,
+    private readonly options: PlayOptions,
+    private readonly writeWarning?: WriteWarning,
+  ) {
+    this.#outline = new Outline(plan, options.from);
+    this.#results = new ResultBuilder(plan, this.#outline.steps.length, options);
+    this.#browser = new BrowserLink(tool, options.signal, (warning) => this.#warn(warning));
+    this.#screenshots = new Screenshots(this.#browser, plan, options);
+    this.#conditions = new Conditions(this.#outline.conditions, this.#browser, this.#results, options.verify === true);
+    this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  }
+
+  /** If the login form appears while it is safe to start over, the result is that of `recover`. */
+  async play(recover?: () => Promise<WorkflowRunResult>): Promise<WorkflowRunResult> {
+    const { plan, options } = this;
+    const { canStartOver } = this.#outline;
+    let evidence: RunEvidence | undefined;
+    const scene = { plan, results: this.#results, browser: this.#browser, screenshots: this.#screenshots };
+    try {
+      await this.#browser.begin({
+        profile: plan.profile,
+        baseUrl: plan.baseUrl,
+        secrets: plan.secrets.values,
+        secretTargets: secretTargetsOf(plan.steps),
+        downloadFolder: () =>
+          options.downloadDir === undefined
+            ? this.#screenshots.folder
+            : resolve(options.cwd ?? '', options.downloadDir),
+      });
+      await this.#runWorkflow(plan, 0, plan.login !== undefined && canStartOver);
+    } catch (thrown) {
+      let error = thrown;
+      if (codeOf(error) === 'login_required') {
+        if (plan.loginProblem) this.#results.warn(`the login_workflow cannot run: ${plan.loginProblem}`);
+        if (recover && canStartOver) evidence = await this.#browser.end(this.#timeoutMs, true);
+        try {
+          if (recover && evidence?.sideEffects === 'none') return await recover();
+        } catch (loginError) {
+          error = loginError;
+        }
+      }
+      for (const login of this.#refutedLogins) this.#results.judge(login, { status: 'failed' });
+      await recordFailure(options.signal?.aborted ? abortedError() : error, scene);
+    }
+    evidence ??= await this.#browser.end(this.#timeoutMs, this.#results.hasFailed);
+    const shortfall = options.strict && !this.#results.hasFailed && strictFailure(plan, this.#results.steps, evidence);
+    if (shortfall) await recordFailure(shortfall, scene);
+    return this.#results.result(evidence);
+  }
+
+  async #runWorkflow(planned: PlannedWorkflow, depth: number, outerLoginStops: boolean): Promise<void> {
+    const { preconditions, steps, postconditions, workflow } = planned;
+    const login = preconditions.find(({ claim }) => claim === 'logged-in');
+    const scope = scopeOf(planned);
+    for (const condition of [...preconditions, ...postconditions])
+      this.#results.expect(condition, condition.claim ? 'the run did not get to check it' : UNKNOWN_CONDITION);
+
+    // The preconditions are about the page that the workflow's own first `navigate` opens, as it is before any input.
+    let list: 'not-opened' | 'open' | 'left' = 'not-opened';
+    const beforeStep = async (step?: PlannedStep): Promise<void> => {
+      const action = step?.definition.action ?? '';
+      if (list === 'not-opened' && hasTrait(action, 'opensPage') && !step?.child) list = 'open';
+      else if (list === 'open' && !hasTrait(action, 'observes')) {
+        list = 'left';
+        await this.#conditions.checkBefore(planned, scope, this.#pageTimeoutMs);
+      }
+    };
+    const level = {
+      depth,
+      loginStops: outerLoginStops || login !== undefined,
+      operation: workflow.operation,
+      beforeStep,
+    };
+    try {
+      for (const step of steps) await this.#runStep(step, level);
+      await beforeStep();
+      const timeoutMs = Math.max(this.#timeoutMs, steps.at(-1)?.timeoutMs ?? 0);
+      await this.#browser.send({ action: 'settle', timeoutMs });
+      await this.#conditions.checkAfter(planned, scope, this.#timeoutMs, depth > 0);
+    } catch (error) {
+      if (login && codeOf(error) === 'login_required') this.#refutedLogins.push(login);
+      throw error;
+    }
+    // The login form stops every step of such a workflow, so on a tool that watches for it, none was shown.
+    if (login && this.#browser.isWatching) this.#results.judge(login, { status: 'verified' });
+    else if (login) this.#results.expect(login, 'the browser tool cannot check it');
+  }
+
+  /** A console may take long to start, so the first wait on a page gets more time. */
+  get #pageTimeoutMs(): number {
+    return this.options.timeoutMs ?? (this.#isPageStarting ? LIMITS.firstWaitMs : DEFAULT_TIMEOUT_MS);
+  }
+
+  #timeoutFor(step: PlannedStep, bound: BoundStep): number {
+    const opensPage = hasTrait(bound.action, 'opensPage');
+    this.#isPageStarting ||= opensPage;
+    const timeoutMs = step.timeoutMs ?? this.#pageTimeoutMs;
+    if (bound.waitFor || ('target' in bound && bound.target)) this.#isPageStarting = false;
+    return timeoutMs;
+  }
+
+  async #runStep(step: PlannedStep, level: Level): Promise<void> {
+    if (step.when && !this.#outline.isSkipped(step) && !(await this.#isDue(step, level))) this.#outline.skip(step);
+    if (this.#outline.isSkipped(step)) {
+      this.#results.passOver(step, level.depth);
+      for (const inner of step.child?.steps ?? []) await this.#runStep(inner, { ...level, depth: level.depth + 1 });
+    } else {
+      await level.beforeStep(step);
+      await this.#pace(step, level);
+      this.writeWarning?.before(step.definition.action);
+      const entry = this.#results.start(step, level.depth);
+      await this.#act(entry, level);
+      await this.#illustrate(entry);
+      this.#results.end(entry);
+    }
+    for (const subStep of step.subSteps) await this.#runStep(subStep, level);
+  }
+
+  /** Asks the page about a step's `when`. If the page cannot tell, that step fails. */
+  async #isDue(step: PlannedStep, level: Level): Promise<boolean> {
+    const timeoutMs = step.timeoutMs ?? this.#pageTimeoutMs;
+    try {
+      const when = step.when?.(this.#results.extracted);
+      if (!when) return true;
+      await this.#beginStep(step, level, timeoutMs);
+      const { isShown } = await this.#browser.send({
+        action: 'is_shown',
+        target: { selector: when.selector },
+        timeoutMs,
+      });
+      if (typeof isShown !== 'boolean')
+        throw new ToolError('unsupported_action', 'this browser tool cannot judge "when"');
+      return isShown === when.visible;
+    } catch (error) {
+      this.#results.start(step, level.depth);
+      throw error;
+    }
+  }
+
+  async #beginStep(
+    step: PlannedStep,
+    { loginStops, operation }: Level,
+    timeoutMs: number,
+    waitFor?: BoundStep['waitFor'],
+  ): Promise<void> {
+    this.#stepId = step.id;
+    const { watchedRows } = this.#conditions;
+    const secrets = this.plan.secrets.values;
+    const setup = { stepId: step.id, timeoutMs, operation, waitFor, loginStops, watchedRows, secrets };
+    await this.#browser.send({ action: 'begin_step', ...setup });
+  }
+
+  async #pace(step: PlannedStep, { depth }: Level): Promise<void> {
+    const { signal, observable, observableDelayMs = DEFAULT_DELAY_MS, beforeStep } = this.options;
+    if (signal?.aborted) throw abortedError();
+    if (observable && this.#isDelayDue) await pause(observableDelayMs, signal);
+    // A step that runs a child has nothing of its own to show.
+    this.#isDelayDue = !step.child;
+    if (beforeStep) await untilAborted(beforeStep(this.#results.infoOf(step, depth)), signal);
+  }
+
+  async #act(entry: Entry, level: Level): Promise<void> {
+    const { step } = entry;
+    const bound = step.bind(this.#results.extracted);
+    if (step.child) await this.#runWorkflow(step.child, level.depth + 1, level.loginStops);
+    const timeoutMs = this.#timeoutFor(step, bound);
+    await this.#beginStep(step, level, timeoutMs, bound.waitFor);
+    const { observable, observableDelayMs = DEFAULT_DELAY_MS } = this.options;
+    if (observable && !step.child) await this.#browser.send(captionFor(entry.info, observableDelayMs));
+    await perform(bound, this.#contextFor(entry, timeoutMs));
+    await this.#browser.send({ action: 'finish_step', timeoutMs });
+  }
+
+  #contextFor(entry: Entry, timeoutMs: number): ActionContext {
+    return {
+      browser: (request) => this.#browser.send({ ...request, timeoutMs } as BrowserRequest),
+      screenshot: (name) => this.#screenshots.take(entry, name),
+      store: (name, value) => this.#results.store(name, value),
+    };
+  }
+
+  /** A picture that cannot be taken does not undo a step that passed. */
+  async #illustrate(entry: Entry): Promise<void> {
+    const { observable, screenshotEveryStep, signal } = this.options;
+    if (!(observable || screenshotEveryStep) || entry.result.screenshotPath) return;
+    await this.#screenshots
+      .take(entry)
+      .catch((error) => signal?.aborted || this.#warn(`no screenshot: ${messageOf(error)}`));
+  }
+
+  #warn(message: string): void {
+    this.#results.warn(this.#stepId === undefined ? message : `step "${this.#stepId}": ${message}`);
+  }
+}
