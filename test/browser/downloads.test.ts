@@ -1,9 +1,14 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import CDP from 'chrome-remote-interface';
+import { expect, it, onTestFinished } from 'vitest';
+import { stringify } from 'yaml';
+import { ChromeProcess } from '../../src/browser/cdp/chrome-process.js';
+import { Deadline } from '../../src/core/deadline.js';
+import { CatalogWorkflowRunner, CdpBrowserTool } from '../../src/runner/public.js';
 import { packReport, unpackReport } from '../../src/suite/queue/report-transfer.js';
-import { tempFolder } from '../support/cli.js';
-import { BRIEFLY, click, expectFailure, expectPass, usePages } from '../support/pages.js';
+import { runCli, tempFolder } from '../support/cli.js';
+import { BRIEFLY, click, expectFailure, expectPass, servePages, usePages, workflowOf } from '../support/pages.js';
 
 const play = usePages();
 
@@ -52,4 +57,48 @@ it("brings a worker's files to the suite's folder, and names one that stays behi
   expect(record.downloads.map(({ path }) => path)).toEqual([join(here, 'key.json'), join(there, 'dump')]);
   expect(readFileSync(join(here, 'key.json'), 'utf8')).toBe('KEY');
   expect(record.warnings).toEqual([expect.stringContaining('dump is only on the worker')]);
+});
+
+const LINK = { '/': '<a href="/key">Get</a>', '/key': key };
+const FETCH_KEY = workflowOf([click(GET)], { operation: 'read' });
+
+it("leaves a person's downloads where their browser puts them, during the run and after it", async () => {
+  const file = (_request, response) => response.writeHead(200, { 'content-disposition': 'attachment' }).end('MINE');
+  const site = await servePages({ ...LINK, '/during.txt': file, '/later.txt': file });
+  const [theirs, downloadDir] = [tempFolder({}), tempFolder({})];
+  const chrome = new ChromeProcess({});
+  const address = await chrome.address(new Deadline(60_000));
+  const person = await CDP({ target: address, local: true });
+  onTestFinished(() => chrome.close(() => person.send('Browser.close').catch(() => {})));
+  await person.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: theirs });
+  const download = async (...names) => {
+    await person.send('Target.createTarget', { url: `${site.url}/${names.at(-1)}` });
+    await expect.poll(() => readdirSync(theirs).sort(), { timeout: 30_000 }).toEqual(names);
+  };
+
+  const tool = await CdpBrowserTool.connect(address);
+  await download('during.txt');
+  const run = await new CatalogWorkflowRunner(tool, {}).run(FETCH_KEY, {
+    baseUrl: site.url,
+    downloadDir,
+    screenshotDir: downloadDir,
+  });
+  await tool.close();
+  expect([run.error, readdirSync(downloadDir).length, run.downloads.length]).toEqual([undefined, 1, 1]);
+  await download('during.txt', 'later.txt');
+});
+
+it('keeps the file of each case of a suite', async () => {
+  const site = await servePages(LINK);
+  const cases = ['one', 'two'].map((name) => ({ name, runs: [{ workflow: 'thing/read' }] }));
+  const cwd = tempFolder({
+    'workflows/thing/read.yaml': stringify(FETCH_KEY),
+    'suite.yaml': stringify({ schema: 'urn:catwalk:suite:v1', label: 'Keys', cases }),
+  });
+  const { stdout, stderr } = await runCli(
+    ['suite', 'suite.yaml', '--base-url', site.url, '--download-dir', 'out', '--json'],
+    { cwd },
+  );
+  expect(stdout, stderr).toContain('key-2.json');
+  expect(readdirSync(join(cwd, 'out')).sort()).toEqual(['key-2.json', 'key.json']);
 });

@@ -24,6 +24,16 @@ function isAttachment({ type, response: { status, headers } }: Protocol.Network.
   );
 }
 
+/**
+ * Chrome tells of all downloads once the setting of any one context has been written. So that of a spare context is
+ * written, and the person's stays as it is. Where a policy forbids a spare context, theirs is set to Chrome's default.
+ */
+async function enableEvents(browser: Session): Promise<void> {
+  const spare = await browser.send('Target.createBrowserContext', { disposeOnDetach: true }).catch(() => undefined);
+  await browser.send('Browser.setDownloadBehavior', { behavior: 'default', ...spare, eventsEnabled: true });
+  if (spare) await browser.send('Target.disposeBrowserContext', spare);
+}
+
 /** The files that one browser tool's tabs download: waits for them, and moves each to the run's folder. */
 export class Downloads {
   /** Chrome makes this folder when the first file comes. */
@@ -42,11 +52,10 @@ export class Downloads {
 
   watchTab(tabId: string): Promise<unknown>[] {
     if (this.#tabIds.add(tabId).size > 1) return [];
-    const { chrome, contextId } = this.driver;
-    const place = this.#redirects
-      ? ({ behavior: 'allowAndName', downloadPath: this.#arrivals, browserContextId: contextId } as const)
-      : ({ behavior: 'default' } as const);
-    return [chrome.connection.browser.send('Browser.setDownloadBehavior', { ...place, eventsEnabled: true })];
+    const { browser } = this.driver.chrome.connection;
+    if (!this.#redirects) return [enableEvents(browser)];
+    const place = { downloadPath: this.#arrivals, browserContextId: this.driver.contextId };
+    return [browser.send('Browser.setDownloadBehavior', { behavior: 'allowAndName', ...place, eventsEnabled: true })];
   }
 
   /** Chrome announces a download only once the server has answered. These two signs come earlier. */
