@@ -46,6 +46,7 @@ reads:
   # The options of dropdowns, and what forms suggest
   - POST /**/api/*/namespaces/*/suggest-values
   - POST /**/api/config/dns/namespaces/*/suggest-values
+  - POST /**/api/observability/synthetic_monitor/namespaces/*/suggest-values
   - POST /**/api/config/namespaces/*/*/*/*/suggestion
   - POST /**/api/config/namespaces/*/api_sec/rule_suggestion/*
   # What lists and overviews show
