@@ -5,7 +5,7 @@ import { parseScope } from '../selectors/scope.js';
 import type { Target } from '../workflow/bound-step.js';
 import type { AnswerTo, BrowserRequest, BrowserResult } from './browser-tool.js';
 import { checkChange, endRun, finishInputs, finishStep, pause } from './commands/checks.js';
-import { select, selectLabel } from './commands/choosing.js';
+import { select, selectLabel, selectOnly } from './commands/choosing.js';
 import { click, hover, scroll, setChecked } from './commands/clicking.js';
 import { checkListPage, checkLogin, checkRow } from './commands/conditions.js';
 import { drag } from './commands/dragging.js';
@@ -60,6 +60,7 @@ const COMMANDS = {
   add_item: (request, driver, deadline) =>
     addItem(driver, aim(request, driver), request.value, request.again, deadline),
   select: (request, driver, deadline) => select(driver, aim(request, driver), request.value, deadline),
+  select_only: (request, driver, deadline) => selectOnly(driver, aim(request, driver), request.values, deadline),
   select_label: (request, driver, deadline) => selectLabel(driver, aim(request, driver), request.value, deadline),
   set_checked: (request, driver, deadline) => setChecked(driver, aim(request, driver), request.checked, deadline),
   hover: (request, driver, deadline) => hover(driver, aim(request, driver), deadline),

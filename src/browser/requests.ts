@@ -105,6 +105,7 @@ export type InternalRequest =
   | ({ action: 'end_run'; hasFailed?: boolean } & Timed)
   | ({ action: 'add_item'; value: string; again: boolean } & Aimed)
   | ({ action: 'select'; value: string } & Aimed)
+  | ({ action: 'select_only'; values: string[] } & Aimed)
   | ({ action: 'select_label'; value: string } & Aimed)
   | ({ action: 'set_checked'; checked: boolean } & Aimed)
   | ({ action: 'hover' } & Aimed)

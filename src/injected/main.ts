@@ -29,6 +29,7 @@ import { settings } from './settings.js';
 import { focusSegment } from './widgets/dates.js';
 import {
   awaitAnyOption,
+  awaitClosed,
   awaitOption,
   beginFilter,
   closeDropdown,
@@ -45,6 +46,7 @@ import {
   releaseFields,
   whileFieldsReact,
 } from './widgets/kept-values.js';
+import { waitForUnwanted } from './widgets/multi-select.js';
 import { commitChoice, confirmNativeChoice } from './widgets/native-select.js';
 
 /** The script's entry: what Node can ask of one frame. */
@@ -158,6 +160,8 @@ const api: PageApi = {
   beginFilter,
   confirmChoice,
   closeDropdown,
+  awaitClosed,
+  waitForUnwanted,
   async quiet(limits, waitMs) {
     if (limits.frame) await nextFrame();
     const restlessAt = performance.now() + RESTLESS_AFTER_MS;

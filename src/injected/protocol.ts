@@ -49,7 +49,11 @@ export type Goal =
   /** `again`: the step's last item went into the same field. */
   | { kind: 'edit'; value: string; again?: boolean; byKeys?: boolean }
   | { kind: 'toggle' | 'toggled'; checked: boolean }
-  | { kind: 'open'; value: string }
+  /**
+   * With `only`, it is opened to take back every choice but those, and `value` is not used. With `unlessTypable`, one
+   * that takes text is left alone, and the answer's `entry` is `type`.
+   */
+  | { kind: 'open'; value: string; only?: string[]; unlessTypable?: boolean }
   /** With `orSettled`, a page that has settled without it ends the wait as `isMissing`. */
   | { kind: 'see'; afterStep?: number; orSettled?: boolean }
   | { kind: 'expect'; text?: LiteralText; value?: string };
@@ -239,7 +243,10 @@ export interface PageApi {
   /** Makes a native dropdown's choice where no key can. */
   commitChoice(): Promise<InputResult>;
   confirmNativeChoice(): Problem | undefined;
-  closeDropdown(): Promise<Point | undefined>;
+  /** Gives a point to click, or `open` where only Escape can close it. */
+  closeDropdown(): Promise<Found>;
+  awaitClosed(waitMs: number): Promise<boolean>;
+  waitForUnwanted(values: string[], removed: string[], wait: Wait): Promise<Outcome>;
   quiet(limits: QuietLimits, waitMs: number): Promise<boolean>;
   check(): Problem | undefined;
   stoppedSubmit(): StoppedSubmit | undefined;

@@ -25,7 +25,8 @@ const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
     for (const [index, value] of values.entries())
       await browser({ action: 'add_item', target, value, again: index > 0 });
   },
-  select: ({ target, value }, { browser }) => browser({ action: 'select', target, value }),
+  select: ({ target, value, values }, { browser }) =>
+    browser(values ? { action: 'select_only', target, values } : { action: 'select', target, value }),
   selectLabel: ({ target, value }, { browser }) => browser({ action: 'select_label', target, value }),
   check: ({ target, checked }, { browser }) => browser({ action: 'set_checked', target, checked }),
   uncheck: ({ target }, { browser }) => browser({ action: 'set_checked', target, checked: false }),

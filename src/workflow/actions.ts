@@ -94,7 +94,21 @@ export const ACTIONS = {
       return (values) => ({ target: target(values), values: items(values) });
     },
   },
-  select: { traits: ['sendsInput', 'fillsForm'], required: { selector, value: option }, read: readOption },
+  select: {
+    traits: ['sendsInput', 'fillsForm'],
+    required: { selector },
+    optional: {
+      value: option,
+      values: field.list('all that a multi-select is to hold, or the placeholder of a list parameter.'),
+    },
+    needsOneOf: ['value', 'values'],
+    read(step): Binder<ReturnType<ReturnType<typeof readOption>> & { values?: string[] }> {
+      if (!step.has('values')) return readOption(step);
+      if (step.has('value')) step.error('values', 'A select has a value or values, not both.');
+      const [target, items] = [step.target(), step.list('values')];
+      return (values) => ({ target: target(values), value: '', values: items(values) });
+    },
+  },
   selectLabel: { traits: ['sendsInput'], required: { selector, value: option }, read: readOption },
   check: {
     traits: ['sendsInput'],

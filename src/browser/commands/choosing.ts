@@ -51,9 +51,10 @@ class Choice {
     }
     if (!confirm) return;
     const proof = deadline.renewed();
-    await this.#retry((wait) => driver.ask(this.frame, proof, 'confirmChoice', value, wait), proof).catch(
+    const taken = await this.#retry((wait) => driver.ask(this.frame, proof, 'confirmChoice', value, wait), proof).catch(
       ignoreNavigation,
     );
+    if (taken?.open) await close(driver, this.frame, deadline.renewed()).catch(ignoreNavigation);
   }
 
   /** Types into the dropdown's field, or with `next` into the one that has the focus. False where there is none. */
@@ -150,16 +151,61 @@ class Choice {
     if (this.#beforeTyping !== undefined && (await driver.ask(frame, deadline, 'beginFilter', false, 0)).ready) {
       await this.#enter(this.#beforeTyping, deadline);
     }
-    const find = async (): Promise<Located> => ({ frame, point: await driver.ask(frame, deadline, 'closeDropdown') });
-    await clickOn(driver, find, { expected: 'the dropdown to close', deadline });
+    await close(driver, frame, this.deadline.renewed());
+  }
+}
+
+async function close(driver: Driver, frame: Frame, deadline: Deadline): Promise<void> {
+  const expected = 'the dropdown to close';
+  const find = async (): Promise<Located> => ({ frame, ...(await driver.ask(frame, deadline, 'closeDropdown')) });
+  const located = await clickOn(driver, find, { expected, deadline });
+  if (located.open) await pressIn(driver, located, 'Escape', deadline, false);
+  while (!(await driver.ask(frame, deadline.renewed(), 'awaitClosed', INTERNAL_INPUT_MS))) {
+    if (deadline.expired) throw new PageFailure('not_reachable', { expected, found: 'its list stays open' });
+  }
+}
+
+/** Makes a multi-select hold exactly `values`. They are chosen first, since some refuse to be left with none. */
+export async function selectOnly(driver: Driver, target: Target, values: string[], deadline: Deadline): Promise<void> {
+  for (const value of values) await select(driver, target, value, deadline.renewed());
+  const expected = `${nameOf(target)} to hold exactly ${JSON.stringify(values)}`;
+  const removed: string[] = [];
+  for (;;) {
+    const progress = { expected, deadline: deadline.renewed() };
+    const open = (): Promise<Located> => locate(driver, target, { kind: 'open', value: '', only: values }, progress);
+    const { frame, entry, text: left } = await clickOn(driver, open, progress);
+    if (entry) return left === undefined ? undefined : noteEdit(driver);
+    await settle(driver, driver.limits.settle.full, progress.deadline);
+    const ask = (wait: Wait): Promise<Outcome> =>
+      driver.ask(frame, progress.deadline, 'waitForUnwanted', values, removed, wait);
+    const { point, text = '' } = await clickOn(driver, () => retryInFrame(driver, frame, ask, progress), progress);
+    if (!point) return close(driver, frame, deadline.renewed());
+    removed.push(text);
+    noteEdit(driver);
+    await settle(driver, driver.limits.settle.full, deadline.renewed());
   }
 }
 
 export async function select(driver: Driver, target: Target, value: string, deadline: Deadline): Promise<void> {
+  await choose(driver, target, value, deadline, false);
+}
+
+/** With `unlessTypable`, does nothing to a control that takes text, and says so. */
+async function choose(
+  driver: Driver,
+  target: Target,
+  value: string,
+  deadline: Deadline,
+  unlessTypable: boolean,
+): Promise<'typable' | undefined> {
   const progress = { expected: `one ${nameOf(target)} to choose "${value}" in`, deadline };
-  const find = (): Promise<Located> => locate(driver, target, { kind: 'open', value }, progress);
+  const find = (): Promise<Located> => locate(driver, target, { kind: 'open', value, unlessTypable }, progress);
   const located = await clickOn(driver, find, progress);
-  if (located.entry) return chooseNatively(driver, located, find, target, deadline);
+  if (located.entry === 'type') return 'typable';
+  if (located.entry) {
+    await chooseNatively(driver, located, find, target, deadline);
+    return;
+  }
   if (!located.point && !located.open) return;
   await new Choice(
     driver,
@@ -193,10 +239,14 @@ async function chooseNatively(
 
 export async function selectLabel(driver: Driver, target: Target, label: string, deadline: Deadline): Promise<void> {
   const [, key = label, value] = /^(.+?)\s*=\s*(.+)$/s.exec(label) ?? [];
+  // A dropdown that is a button has its search field, if any, in its list.
+  if (value === undefined && (await choose(driver, target, key, deadline, true)) !== 'typable') return;
   const { frame, text = '' } = await fill(driver, target, key, 'open', deadline);
   const choiceOf = (text: string): Choice =>
     new Choice(driver, frame, text, `the option "${text}" under ${nameOf(target)}`, deadline.renewed());
-  await choiceOf(key).afterTyping(text).make(false);
+  await choiceOf(key)
+    .afterTyping(text)
+    .make(value === undefined);
   if (value === undefined) return;
   await settle(driver, driver.limits.settle.brief, deadline.renewed());
   const second = choiceOf(value);

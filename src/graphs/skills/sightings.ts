@@ -56,6 +56,7 @@ const INPUTS: Record<InputAction, Use> = {
   add_item: 'fill',
   press: 'fill',
   select: 'choose',
+  select_only: 'choose',
   select_label: 'choose',
   set_checked: 'toggle',
   upload: 'upload',

@@ -1,9 +1,9 @@
 import { EndWait, NotYet } from '../activity/retry.js';
 import type { Layers } from '../dom/layers.js';
-import { CONTROLS, FIELDS } from '../dom/roles.js';
+import { CONTROLS, FIELDS, FORM_SHIMS, isDropdown } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
 import { ancestryOf, closest, elementAt, isWithin } from '../dom/tree.js';
-import { boxOf, isChoiceInput, isRendered, renderedLabelOf } from '../dom/visibility.js';
+import { boxOf, drawnFaceOf, isChoiceInput, isRendered, renderedLabelOf } from '../dom/visibility.js';
 import { describe } from '../find/describe.js';
 import type { Found, Point } from '../protocol.js';
 import { settings } from '../settings.js';
@@ -19,15 +19,20 @@ const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92];
 /** A widget's own placeholder or chosen value may lie over its input: the small box around the two takes the click. */
 function frameOfField(field: Element): Element | undefined {
   const tallest = Math.max(64, 2 * field.getBoundingClientRect().height);
+  const isOwn = (other: Element): boolean => isWithin(field, other) || other.matches(FORM_SHIMS) || !isRendered(other);
   const isFrame = (node: Element): boolean =>
-    node !== document.body && node.getBoundingClientRect().height <= tallest && queryAll(FIELDS, node).length === 1;
+    node !== document.body && node.getBoundingClientRect().height <= tallest && queryAll(FIELDS, node).every(isOwn);
   return ancestryOf(field).slice(1, 4).findLast(isFrame);
+}
+
+function isToggle(element: Element): boolean {
+  return isChoiceInput(element) || element.matches('button:is([role="switch"], [role="checkbox"], [role="radio"])');
 }
 
 /** The elements through which a click reaches it, the most direct first. */
 export function receiversOf(element: Element): Element[] {
   const receivers: (Element | undefined)[] = [isRendered(element) ? element : undefined];
-  if (isChoiceInput(element)) receivers.push(renderedLabelOf(element));
+  if (isToggle(element)) receivers.push(renderedLabelOf(element) ?? drawnFaceOf(element));
   else if (element.matches('input')) receivers.push(frameOfField(element));
   else if (!element.matches(CONTROLS) && getComputedStyle(element).pointerEvents === 'none') {
     receivers.push(
@@ -63,8 +68,10 @@ function boxesOf(element: Element): DOMRect[] {
 function findPoint(element: Element, anywhere: boolean): Point | undefined {
   const spots = anywhere ? SPOTS : SPOTS.slice(0, 1);
   for (const receiver of receiversOf(element)) {
-    const isFrame = receiver !== element && !isChoiceInput(element);
-    for (const box of boxesOf(isFrame ? element : receiver)) {
+    const isFrame = receiver !== element && !isToggle(element);
+    // A dropdown's hidden input may lie anywhere, so the rest of its frame is tried too.
+    const isWholeFrame = !isFrame || isDropdown(element);
+    for (const box of [...(isFrame ? boxesOf(element) : []), ...(isWholeFrame ? boxesOf(receiver) : [])]) {
       const [left, top] = anywhere ? [Math.max(box.left, 0), Math.max(box.top, 0)] : [box.left, box.top];
       const right = anywhere ? Math.min(box.right, innerWidth) : box.right;
       const bottom = anywhere ? Math.min(box.bottom, innerHeight) : box.bottom;
@@ -122,7 +129,7 @@ export class Aim {
   at(element: Element, layers: Layers, steady: boolean): Required<Pick<Found, 'point' | 'box'>> | NotYet {
     if (this.#awaitsFrame) notePaint();
     this.#awaitsFrame = false;
-    const shown = receiversOf(element).at(isChoiceInput(element) ? -1 : 0) ?? element;
+    const shown = receiversOf(element).at(isToggle(element) ? -1 : 0) ?? element;
     const box = boxOf(shown) ?? shown.getBoundingClientRect();
     const moving = (): NotYet => {
       this.#awaitsFrame = true;

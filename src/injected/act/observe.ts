@@ -1,8 +1,11 @@
+import { rankContained } from '../../selectors/text-match.js';
+import type { LiteralText } from '../../selectors/types.js';
 import { activity, isNew, lastChangedAt } from '../activity/activity.js';
 import { whileBusy } from '../activity/page-signals.js';
 import { NotYet } from '../activity/retry.js';
 import type { Layers } from '../dom/layers.js';
 import { rankText, shownText } from '../dom/page-text.js';
+import { isDropdown } from '../dom/roles.js';
 import { closest } from '../dom/tree.js';
 import { findCandidates } from '../find/candidates.js';
 import { clip, describe, describeInPlace, listOf } from '../find/describe.js';
@@ -19,7 +22,8 @@ import { isSameList } from '../lists/identity.js';
 import { identityOf } from '../lists/lists.js';
 import { TABLES } from '../lists/tables.js';
 import type { Found, Goal, Query, Wait } from '../protocol.js';
-import { fieldIn, fieldValue } from '../widgets/fields.js';
+import { fieldIn } from '../widgets/fields.js';
+import { shownValue } from '../widgets/shown-value.js';
 import { answeredEarlierWrite, liesBehind, wasNoted, wasThereBefore } from './awaited.js';
 
 /** The goals that only look at the page. */
@@ -84,15 +88,13 @@ export function expect(
   }
   const { text, value } = goal;
   const holder = elements.find(
-    (element) =>
-      (!text || (text.value === '' ? shownText(element) === '' : rankText(element, text, false) !== undefined)) &&
-      (value === undefined || valuesOf(element).includes(value)),
+    (element) => (!text || hasText(element, text)) && (value === undefined || valuesOf(element).includes(value)),
   );
   if (!holder) {
     const stateOf = (element: Element): string => {
       if (value !== undefined && element.matches('[type="password"]')) return 'another password';
       return value === undefined
-        ? `the text "${clip(shownText(element), 300)}"`
+        ? `the text "${clip(textOf(element), 300)}"`
         : `the value "${clip(valuesOf(element)[0] ?? '', 300)}"`;
     };
     return new NotYet(() => ({ code: 'assertion_failed', found: listOf(elements.slice(0, 20).map(stateOf), 3) }));
@@ -103,14 +105,20 @@ export function expect(
   return { warning, age: ageOf([holder]) };
 }
 
-/** A native dropdown's value is its option's, or the words that it shows. */
+/** A dropdown's text is the choice that it shows, wherever it draws that. */
+function textOf(element: Element): string {
+  return (isDropdown(element) ? shownValue(element)?.text : undefined) ?? shownText(element);
+}
+
+function hasText(element: Element, text: LiteralText): boolean {
+  if (text.value === '') return textOf(element) === '';
+  return (rankText(element, text, false) ?? rankContained(textOf(element), text)) !== undefined;
+}
+
+/** What it shows, and for a native dropdown also its option's value. */
 function valuesOf(element: Element): string[] {
-  const value = fieldValue(fieldIn(element));
-  return value === undefined
-    ? [shownText(element)]
-    : element instanceof HTMLSelectElement
-      ? [shownText(element), value]
-      : [value];
+  const shown = (shownValue(element) ?? shownValue(fieldIn(element)))?.text ?? shownText(element);
+  return element instanceof HTMLSelectElement ? [shown, element.value] : [shown];
 }
 
 /** Absence proves little on a page that is still loading. */
@@ -137,8 +145,7 @@ export function read(query: Query, layers: Layers, wait: Wait): Found | NotYet {
   if (picked instanceof NotYet) return picked;
   const { element, warning } = picked;
   const keepsLines = element instanceof HTMLElement && /^(pre|break-spaces)/.test(getComputedStyle(element).whiteSpace);
-  const typed = element instanceof HTMLSelectElement ? undefined : fieldValue(element);
-  const text = typed ?? (keepsLines ? (element.textContent ?? '').trim() : shownText(element));
+  const text = shownValue(element)?.text ?? (keepsLines ? (element.textContent ?? '').trim() : shownText(element));
   // What is read is not checked against anything, so a placeholder that is about to be replaced would pass.
   requireSettled(text === '' || mayBeStale(element) ? 'full' : 'loading', wait);
   return { text, warning };

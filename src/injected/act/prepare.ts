@@ -3,7 +3,8 @@ import { LISTENERS_ASKED } from '../activity/page-events.js';
 import { dismissBanners, looksLikeLogin, whileBusy } from '../activity/page-signals.js';
 import { FailWait, NotYet } from '../activity/retry.js';
 import { Layers, POPUPS } from '../dom/layers.js';
-import { isEditable, isSearchBox } from '../dom/roles.js';
+import { fieldOf } from '../dom/names.js';
+import { isDropdown, isEditable, isSearchBox } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
 import { closest, focusedElement, isWithin } from '../dom/tree.js';
 import { isPresent } from '../dom/visibility.js';
@@ -13,8 +14,9 @@ import type { Found, Goal, Query, Wait } from '../protocol.js';
 import { settings } from '../settings.js';
 import { beginEdit, drawnFieldOf, fieldIn, fieldValue, whileLocked, whileReadOnly } from '../widgets/fields.js';
 import { whileFieldsReact } from '../widgets/kept-values.js';
-import { beginNativeChoice, faceOf, findNativeOption, nativeSelectIn } from '../widgets/native-select.js';
-import { beginDropdown, dropdown, showsChip, showsChoice } from '../widgets/options.js';
+import { beginNativeChoice, faceOf, findNativeOption, keepOnly, nativeSelectIn } from '../widgets/native-select.js';
+import { beginDropdown, dropdown, isLastListClosing, noteShown, showsChoice } from '../widgets/options.js';
+import { shownValue } from '../widgets/shown-value.js';
 import { isChecked, toggleIn } from '../widgets/toggles.js';
 import { Aim, scrollTo } from './aim.js';
 import { noteAnswerToWrite, noteAwaited } from './awaited.js';
@@ -60,6 +62,7 @@ function edit({ element, refind, aim, layers }: Attempt, value: string, byKeys =
     return current && fieldIn(current);
   };
   beginDropdown(field, refindField);
+  if (isDropdown(field)) noteShown(field, value);
   noteEditing();
   const name = isSearchBox(field) || field.matches('[type="search"]') ? undefined : describe(field);
   return { box: spot.box, field: name, text: fieldValue(field), ...beginEdit(field, value, refindField, byKeys) };
@@ -117,14 +120,36 @@ function chooseNatively(select: HTMLSelectElement, value: string, { aim, layers,
   return { box: spot.box, choice, entry: beginNativeChoice(select, option), text: option.label };
 }
 
-function open(attempt: Attempt, value: string): Found | NotYet {
+function keepNatively(select: HTMLSelectElement, values: string[], wait: Wait): Found | NotYet {
+  const options: HTMLOptionElement[] = [];
+  for (const value of values) {
+    const option = findNativeOption(select, value, wait);
+    if (option instanceof NotYet) return option;
+    options.push(option);
+  }
+  const obstacle = whileDisabled(select);
+  if (obstacle) return obstacle;
+  const isExact = (): boolean => [...select.options].every((option) => option.selected === options.includes(option));
+  const wasExact = isExact();
+  if (select.multiple) keepOnly(select, options);
+  if (isExact()) return { entry: 'none', text: wasExact ? undefined : shownValue(select)?.text };
+  const found = select.multiple
+    ? 'it went back to other choices'
+    : `${describe(select)}, which holds exactly one choice`;
+  throw new FailWait({ code: 'value_not_kept', found });
+}
+
+function open(attempt: Attempt, { value, only, unlessTypable }: Extract<Goal, { kind: 'open' }>): Found | NotYet {
   const { element, refind, aim, layers, wait } = attempt;
-  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  const control = element instanceof HTMLLabelElement ? (fieldOf(element) ?? element) : element;
   const select = nativeSelectIn(control);
-  if (select) return chooseNatively(select, value, attempt);
+  if (unlessTypable && !select && !(isDropdown(control) && whileReadOnly(fieldIn(control)))) return { entry: 'type' };
+  if (select) return only ? keepNatively(select, only, wait) : chooseNatively(select, value, attempt);
+  if (control === dropdown?.control && isLastListClosing())
+    return new NotYet(() => ({ code: 'page_busy', found: 'its list is still closing' }), 'frame');
   const isOpen = beginDropdown(control, refind, control === lastInput.element);
-  const isChosen = !isOpen && showsChoice(control, value);
-  dropdown.hadChip = showsChip(control, value);
+  const isChosen = !only && !isOpen && showsChoice(control, value);
+  if (!only) noteShown(control, value);
   if (isChosen) requireSettled('brief', wait);
   return isOpen ? { open: true } : isChosen ? {} : readyClick(control, refind, aim, layers);
 }
@@ -181,7 +206,7 @@ function ready(goal: ActingGoal, attempt: Attempt): Found | NotYet {
     case 'toggle':
       return toggle(attempt, goal.checked);
     case 'open':
-      return open(attempt, goal.value);
+      return open(attempt, goal);
     case 'focus':
       return focus(attempt);
     case 'upload':

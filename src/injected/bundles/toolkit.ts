@@ -17,6 +17,7 @@ import { settings } from '../settings.js';
 import { fieldIn, fieldValue } from '../widgets/fields.js';
 import { nativeSelectIn } from '../widgets/native-select.js';
 import { dropdown } from '../widgets/options.js';
+import { shownValue } from '../widgets/shown-value.js';
 import { isChecked, toggleIn } from '../widgets/toggles.js';
 
 /** What the bundles that are loaded later may use of this script. They share its state through here. */
@@ -59,6 +60,7 @@ export const toolkit = {
   settings,
   shadowRoots: roots,
   shownText,
+  shownValue,
   toggleIn,
   unnoticed,
 };

@@ -2,15 +2,16 @@ import { computeAccessibleName } from 'dom-accessibility-api';
 import { asWords, RANK, rankContained, rankWhole, roughen, sieveFor } from '../../selectors/text-match.js';
 import type { LiteralText } from '../../selectors/types.js';
 import { findText, type Match, roughText, shownText } from './page-text.js';
-import { FIELDS, findByRole } from './roles.js';
+import { FIELDS, findByRole, isDropdown } from './roles.js';
 import { queryAll } from './shadow-roots.js';
-import { childrenOf, isWithin, parentOf, referencedBy } from './tree.js';
+import { ancestryOf, childrenOf, isWithin, parentOf, referencedBy } from './tree.js';
 import { isChoiceInput, isPresent, isRendered } from './visibility.js';
 
 const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'name', 'title', 'alt', 'value'];
 /** What a name's rank grows by, for each weaker source of it. */
 const WEAKER = 2;
 const FARTHEST_LABEL = 8;
+const LABELS_AND_FIELDS = `label, ${FIELDS}, [aria-haspopup="listbox"]`;
 
 export function accessibleName(element: Element): string {
   return computeAccessibleName(element, { computedStyleSupportsPseudoElements: false, hidden: !isRendered(element) });
@@ -23,8 +24,8 @@ function fieldAfter(label: Element): Element | undefined {
     const parent: Element | null = parentOf(node);
     const siblings = parent ? childrenOf(parent) : [];
     for (const sibling of siblings.slice(siblings.indexOf(node) + 1)) {
-      const next = [sibling, ...queryAll(`label, ${FIELDS}`, sibling)].find(
-        (element) => element.matches(`label, ${FIELDS}`) && isPresent(element) && !isFieldWrapper(element),
+      const next = [sibling, ...queryAll(LABELS_AND_FIELDS, sibling)].find(
+        (element) => element.matches(LABELS_AND_FIELDS) && isPresent(element) && !isFieldWrapper(element),
       );
       if (next) return next.localName === 'label' ? undefined : next;
     }
@@ -47,8 +48,21 @@ export function isFieldWrapper(element: Element): boolean {
   return element.matches('[role="textbox"]') && queryAll('input, textarea', element).length > 0;
 }
 
+/** The dropdown that a widget draws beside or around a field that it keeps only for the form's value. */
+function dropdownFor(field: Element): Element | undefined {
+  if (!field.matches('select, input[type="text"], input:not([type])') || isDropdown(field)) return undefined;
+  if (isRendered(field) && !field.matches('input[aria-hidden="true"]')) return undefined;
+  const around = ancestryOf(field).slice(1, 3);
+  const beside = [field.nextElementSibling, field.previousElementSibling].flatMap((sibling) =>
+    sibling ? [sibling, ...queryAll('[role], [aria-haspopup]', sibling)] : [],
+  );
+  const isUnlabelled = (node: Element): boolean => !(node as HTMLInputElement).labels?.length;
+  return [...around, ...beside].find((node) => isDropdown(node) && isRendered(node) && isUnlabelled(node));
+}
+
 export function fieldOf(label: HTMLLabelElement): Element | undefined {
-  if (label.control && !label.control.shadowRoot) return label.control;
+  if (label.control && !label.control.shadowRoot)
+    return (isRendered(label) && dropdownFor(label.control)) || label.control;
   const named = label.control ?? referencedBy(label, 'for')[0];
   if (named) return named.matches(FIELDS) ? named : (queryAll(FIELDS, named)[0] ?? label.control ?? undefined);
   const field = isRendered(label)
@@ -77,11 +91,14 @@ function rankName(element: Element, labels: Element[], wanted: LiteralText, whol
   const [strongest = [], ...weaker] = namesOf(element, labels);
   // A dropdown is often labelled by its caption and by its own value.
   const captions = referencedBy(element, 'aria-labelledby').filter((source) => !isWithin(source, element));
-  const inLabels = [...labels, ...(element.matches(FIELDS) ? captions : [element])]
+  const inLabels = [
+    ...labels,
+    ...(element.matches(FIELDS) ? captions : isDropdown(element) ? [...captions, element] : [element]),
+  ]
     .flatMap((label) => findText(label, wanted, true))
-    .map((match) => shownText(match.element));
-  for (const [tier, names] of [strongest, inLabels, ...weaker].entries()) {
-    const ranks = names.flatMap((name) => rankWhole(name, wanted) ?? []);
+    .map(({ rank }) => rank);
+  const ranksOf = (names: string[]): number[] => names.flatMap((name) => rankWhole(name, wanted) ?? []);
+  for (const [tier, ranks] of [ranksOf(strongest), inLabels, ...weaker.map(ranksOf)].entries()) {
     if (ranks.length > 0) return tier * WEAKER + Math.min(...ranks);
   }
   // Whole words only: a field named Namespace does not show that one named Name is there.

@@ -11,14 +11,16 @@ import {
 } from '../../selectors/text-match.js';
 import type { TextMatcher } from '../../selectors/types.js';
 import { onContentChange } from '../activity/activity.js';
+import { OPTIONS } from './roles.js';
 import { isPlainTree, onShadowRoot } from './shadow-roots.js';
-import { ancestryOf, childNodesOf, childrenOf, parentOf } from './tree.js';
+import { ancestryOf, childNodesOf, childrenOf, closest, parentOf } from './tree.js';
 import { boxOfText } from './visibility.js';
 
 /** What the page says, and which elements say it. */
 
 const SILENT = new Set(['script', 'style', 'template', 'noscript', 'head', 'title', 'desc', 'textarea', 'select']);
 const ICON_FONT = /material (icons|symbols)|icon/i;
+const HIGHLIGHTS = ['fontWeight', 'backgroundColor', 'textDecorationLine'] as const;
 export const BUTTON_INPUTS = 'input[type="submit"], input[type="button"], input[type="reset"]';
 
 /** `null` where it is out of date, and is cheaper to rebuild from its children than to read again. */
@@ -81,7 +83,8 @@ export function shownText(element: Element): string {
 /** Whether two elements are the pieces of one partly highlighted word. A badge has a gap, or begins with a capital. */
 function isOneWord(left: Element, right: Element): boolean {
   const [one, other] = [getComputedStyle(left), getComputedStyle(right)];
-  const isHighlit = one.fontWeight !== other.fontWeight || /highlight|match/i.test(left.className + right.className);
+  const isHighlit =
+    HIGHLIGHTS.some((property) => one[property] !== other[property]) || closest(left, OPTIONS) !== undefined;
   if (!isHighlit || one.fontSize !== other.fontSize || !/^[\p{Ll}\d]/u.test(right.textContent ?? '')) return false;
   const touches = Math.abs(boxOfText(right).left - boxOfText(left).right) < 1;
   return touches && ![left, right].some((piece) => piece.matches('a, button, [role], [aria-hidden]'));

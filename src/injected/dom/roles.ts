@@ -9,9 +9,16 @@ const OPTION_ROLES = ['option', 'menuitem', 'menuitemradio', 'menuitemcheckbox']
 export const OPTIONS = withRole(...OPTION_ROLES);
 export const PRESSABLE = `button, a, summary, ${withRole('button', 'link', 'tab', 'treeitem')}, ${OPTIONS}`;
 export const CONTROLS = `${FIELDS}, ${PRESSABLE}`;
+/** What says that it opens a list of choices. */
+const DROPDOWNS = `${withRole('combobox')}, [aria-haspopup="listbox"]`;
+/** These may open a menu of actions or a calendar instead, so only a name makes one a dropdown to a selector. */
+export const POPUP_OPENERS = ':is(button, input, [role="button"])[aria-haspopup]:not([aria-haspopup="false"])';
 export const FORM_SHIMS = 'input[aria-hidden="true"], select[aria-hidden="true"]';
 export const ALERTS = '[role="alert"], [role="status"], [aria-live]';
 export const HEADINGS = `h1, h2, h3, h4, h5, h6, legend, caption, ${withRole('heading')}`;
+
+/** Not an ARIA role: `findByRole` takes it for `POPUP_OPENERS`. */
+export const POPUP_OPENER = 'popup-opener';
 
 /** The roles that a selector's role also stands for. */
 const COVERED: Record<string, string[]> = {
@@ -32,8 +39,9 @@ const TAGS: Record<string, string> = {
   checkbox: 'input',
   radio: 'input',
   switch: 'input',
-  listbox: 'select, input',
-  combobox: 'select, input',
+  listbox: `select, input, ${DROPDOWNS}`,
+  combobox: `select, input, ${DROPDOWNS}`,
+  [POPUP_OPENER]: POPUP_OPENERS,
   option: 'option',
   heading: 'h1, h2, h3, h4, h5, h6',
   dialog: 'dialog',
@@ -50,6 +58,12 @@ export function isEditable(element: Element): boolean {
   if (element instanceof HTMLInputElement)
     return !/^(checkbox|radio|file|button|submit|reset|image)$/.test(element.type);
   return element instanceof HTMLTextAreaElement || (element instanceof HTMLElement && element.isContentEditable);
+}
+
+/** A custom dropdown's control. Some give the role of a list to the closed control, which has no options in it. */
+export function isDropdown(element: Element): boolean {
+  if (element.matches(`${DROPDOWNS}, ${POPUP_OPENERS}`)) return true;
+  return element.matches(withRole('listbox')) && queryAll(OPTIONS, element).length === 0;
 }
 
 /** ARIA gives no role to a password or date field, nor to an anchor that a script drives; people do. */
@@ -70,6 +84,8 @@ function isSegmentedField(element: Element): boolean {
 function hasRole(element: Element, role: string, roles: string[]): boolean {
   if (roles.includes(roleOf(element) ?? '')) return true;
   if (role === 'textbox') return isSegmentedField(element);
+  if (role === POPUP_OPENER) return element.matches(POPUP_OPENERS);
+  if (role === 'listbox' || role === 'combobox') return element.matches(DROPDOWNS);
   // A button stays one to its user when it is dressed as a tab.
   return role === 'button' && element.localName === 'button' && !element.matches(FIELDS);
 }

@@ -1,4 +1,8 @@
-import { ancestryOf, childNodesOf, closest } from './tree.js';
+import { FIELDS, isDropdown } from './roles.js';
+import { queryAll } from './shadow-roots.js';
+import { ancestryOf, childNodesOf, childrenOf, closest, parentOf } from './tree.js';
+
+const TALLEST_FACE_PX = 64;
 
 function hasArea({ width, height }: DOMRect): boolean {
   return width > 0 && height > 0;
@@ -53,8 +57,8 @@ export function isChoiceInput(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
 }
 
-export function renderedLabelOf(input: HTMLInputElement): Element | undefined {
-  return [...(input.labels ?? [])].find(isRendered);
+export function renderedLabelOf(control: Element): Element | undefined {
+  return [...((control as HTMLInputElement).labels ?? [])].find(isRendered);
 }
 
 /** A code editor takes keys through an element with no size, and draws its text beside it. */
@@ -65,13 +69,19 @@ function isInputOfShownEditor(element: Element): boolean {
   return getComputedStyle(element).position === 'absolute' && ancestryOf(element).slice(1, 3).some(isRendered);
 }
 
-/** As `isRendered`, but a styled checkbox or radio is there if its label is. */
+/** The small box in which a widget draws itself in place of its input, which it has shrunk to nothing. */
+export function drawnFaceOf(input: Element): Element | undefined {
+  if (!isChoiceInput(input) && !(input instanceof HTMLInputElement && isDropdown(input))) return undefined;
+  const box = input.checkVisibility({ checkVisibilityCSS: true }) ? parentOf(input) : null;
+  if (!box || !isRendered(box) || box.getBoundingClientRect().height > TALLEST_FACE_PX) return undefined;
+  const isDrawn = childrenOf(box).some((part) => part !== input && isRendered(part));
+  return isDrawn && queryAll(FIELDS, box).length === 1 ? box : undefined;
+}
+
+/** As `isRendered`, but a hidden input is there if what is drawn for it is, or the label of a checkbox or radio. */
 export function isPresent(element: Element): boolean {
-  return (
-    isRendered(element) ||
-    isInputOfShownEditor(element) ||
-    (isChoiceInput(element) && renderedLabelOf(element) !== undefined)
-  );
+  if (isRendered(element) || isInputOfShownEditor(element)) return true;
+  return ((isChoiceInput(element) && renderedLabelOf(element)) || drawnFaceOf(element)) !== undefined;
 }
 
 export function touchesViewport({ left, top, right, bottom }: DOMRect): boolean {

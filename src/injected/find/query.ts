@@ -11,9 +11,9 @@ import type { Selector, SelectorPart, TextMatcher } from '../../selectors/types.
 import { FailWait } from '../activity/retry.js';
 import { accessibleName, findByName, isFieldWrapper } from '../dom/names.js';
 import { BUTTON_INPUTS, findText, type Match, rankText, roughText, shownText } from '../dom/page-text.js';
-import { CONTROLS, findByRole, isSearchBox, PRESSABLE } from '../dom/roles.js';
+import { CONTROLS, findByRole, isDropdown, isSearchBox, POPUP_OPENER, PRESSABLE } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { closest, compareOrder, isWithin } from '../dom/tree.js';
+import { ancestryOf, closest, compareOrder, isWithin } from '../dom/tree.js';
 import { isChoiceInput, isPresent, isRendered, isTransparent } from '../dom/visibility.js';
 import { findRows, piecesOf } from '../lists/tables.js';
 import type { Mode } from '../protocol.js';
@@ -29,8 +29,12 @@ const STAND_INS: Record<string, string[]> = {
   checkbox: ['switch'],
   switch: ['checkbox'],
 };
-/** A field that has a name may be any of these, and still be a text box to the one who types in it. */
-const NAMED_TEXTBOXES = ['searchbox', 'combobox'];
+/** Roles that stand in only for a control that the selector names. A combobox is a text box to one who types in it. */
+const NAMED_STAND_INS: Record<string, string[]> = {
+  textbox: ['searchbox', 'combobox'],
+  listbox: [POPUP_OPENER],
+  combobox: [POPUP_OPENER],
+};
 
 const unranked = (element: Element): Match => ({ element, rank: RANK.whole });
 
@@ -108,7 +112,7 @@ function matchPart(part: SelectorPart, options: QueryOptions, isLast: boolean, t
     case 'text':
       return byText(part.text, whole && isLiteral(part.text), top);
     case 'role': {
-      const named = part.role === 'textbox' && part.name ? NAMED_TEXTBOXES : [];
+      const named = (part.name && NAMED_STAND_INS[part.role]) || [];
       const roles = isLast && options.standIns ? [...(STAND_INS[part.role] ?? []), ...named] : [part.role];
       return roles.flatMap((role) => byOneRole(part, role, whole, top));
     }
@@ -161,6 +165,9 @@ export function matchParts(parts: SelectorPart[], options: QueryOptions): Match[
 function hasFadedOut(element: Element): boolean {
   if (!isTransparent(element)) return false;
   if (!element.matches(CONTROLS)) return true;
+  // A dropdown may hide its input and draw the choice in the box around it.
+  if (element.matches('input') && isDropdown(element) && !isTransparent(ancestryOf(element)[2] ?? element))
+    return false;
   return !isChoiceInput(element) && getComputedStyle(element).pointerEvents === 'none';
 }
 

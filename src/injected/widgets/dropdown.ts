@@ -1,17 +1,17 @@
 import { asWords, fold, literal, RANK, rankContained, rankWhole } from '../../selectors/text-match.js';
 import { Aim } from '../act/aim.js';
 import { readyClick } from '../act/click.js';
-import { activity, isNew, nextFrame, noteInput, timersPending } from '../activity/activity.js';
+import { activity, isNew, nextFrame, noteInput, timersPending, wasTouched } from '../activity/activity.js';
 import { checkPage, findSpinner } from '../activity/page-signals.js';
 import { NotYet, refresh, watch } from '../activity/retry.js';
-import { Layers } from '../dom/layers.js';
+import { Layers, POPUPS } from '../dom/layers.js';
 import { findText, shownText } from '../dom/page-text.js';
-import { isEditable } from '../dom/roles.js';
+import { isEditable, OPTIONS } from '../dom/roles.js';
 import { ancestryOf, closest, focusedElement, isWithin } from '../dom/tree.js';
-import { isRendered } from '../dom/visibility.js';
+import { isPresent, isRendered } from '../dom/visibility.js';
 import { describe, listOf, quote } from '../find/describe.js';
 import { lastInput, requireSettled } from '../find/pick.js';
-import type { Outcome, Point, Wait } from '../protocol.js';
+import type { Found, Outcome, Wait } from '../protocol.js';
 import { settings } from '../settings.js';
 import { fieldIn, fieldValue, readyTyping } from './fields.js';
 import { isNamespaced } from './native-select.js';
@@ -20,10 +20,13 @@ import {
   displayOf,
   dropdown,
   explainMissing,
+  isTicked,
+  listedChoices,
   matchOptions,
   noteOffered,
   passOnTo,
   shownOptions,
+  showsChip,
 } from './options.js';
 
 /** A custom dropdown or typeahead, from its opening to the proof that it took the choice. */
@@ -53,16 +56,12 @@ export function waitForOption(value: string, allowPrefix: boolean, wait: Wait): 
     }
     if (match.rank > RANK.whole) requireSettled('brief', wait);
     dropdown.chosen = match.element;
+    dropdown.chosenText = fold(shownText(match.element));
     noteOffered(FEW_OPTIONS);
     // In a list of several choices, a second click would take the choice back.
-    return isChosen(match.element) ? {} : readyClick(match.element, refind, aim, layers);
+    const wasShown = (): boolean => dropdown.hadChip === true || dropdown.before?.listsValue === true;
+    return isTicked(match.element, wasShown) ? {} : readyClick(match.element, refind, aim, layers);
   });
-}
-
-/** `aria-selected` alone may mark no more than the option that the keys are on. */
-function isChosen(option: Element): boolean {
-  if (option.matches('[aria-multiselectable="true"] [aria-selected="true"], [aria-checked="true"]')) return true;
-  return dropdown.hadChip === true && closest(option, '[aria-selected]')?.ariaSelected === 'true';
 }
 
 /** A list is often drawn a frame or two after its data has come. */
@@ -85,7 +84,7 @@ export async function awaitAnyOption(waitMs: number): Promise<boolean> {
   return outcome.status === 'done';
 }
 
-function scrollerOfOptions(): Element | undefined {
+export function scrollerOfOptions(): Element | undefined {
   const [option] = shownOptions();
   const line = option
     ? ancestryOf(option).filter((node) => !isWithin(dropdown.control, node) || node === dropdown.control)
@@ -128,7 +127,7 @@ export async function scanOptions(
 }
 
 /** Scrolls the list, and gives it one or two animation frames to draw its options. */
-async function scrollList(scroller: Element, top: number): Promise<void> {
+export async function scrollList(scroller: Element, top: number): Promise<void> {
   const [before, version] = [scroller.scrollTop, activity.version];
   scroller.scrollTo({ top, behavior: 'instant' });
   if (scroller.scrollTop === before) return;
@@ -157,47 +156,94 @@ export async function beginFilter(next: boolean, waitMs: number): Promise<{ read
   return { ready: outcome.status === 'done', before: (outcome.status === 'done' && outcome.text) || '' };
 }
 
-/** A dropdown that goes on showing another of its options has not taken the choice. */
+const expandedOf = (control: Element | undefined): string | null =>
+  control ? (control.ariaExpanded ?? fieldIn(control).ariaExpanded) : null;
+
+const showsList = (): boolean => shownOptions().some((option) => !isWithin(option, dropdown.control));
+
+/** A list of several choices stays open after each. One that is only fading out does not count. */
+function staysOpen(control: Element, chosen: Element | undefined): boolean {
+  const expanded = expandedOf(control);
+  if (expanded === 'false') return false;
+  const takesSeveral = listedChoices(control).length > 1 || (chosen !== undefined && isTicked(chosen, () => false));
+  return (takesSeveral || (expanded === 'true' && chosen?.isConnected === true)) && showsList();
+}
+
+/** Some dropdowns put the choice into a list of their own, next to the box. */
+function isShownNearby(control: Element, value: string): boolean {
+  const isChoice = (element: Element): boolean =>
+    wasTouched(element) &&
+    isRendered(element) &&
+    !closest(element, OPTIONS) &&
+    !isWithin(element, dropdown.chosen ?? control);
+  return ancestryOf(control)
+    .slice(1, 4)
+    .some((node) => findText(node, asWords(literal(value)), false).some(({ element }) => isChoice(element)));
+}
+
+/** Waits until the dropdown shows the choice, or its list ticks it. `open` says that the list has to be closed. */
 export function confirmChoice(value: string, wait: Wait): Promise<Outcome> {
   return watch(wait, () => {
     checkPage();
     const control = controlNow();
-    const { chosen } = dropdown;
-    const display = control && isRendered(control) ? displayOf(control) : value;
-    const isMarked = chosen?.matches('[aria-selected="true"], [aria-checked="true"]') === true;
+    // An editor in a cell goes away with the choice, and leaves nothing to read.
+    if (!control || !isPresent(control)) return {};
+    const { before } = dropdown;
+    const chosen = dropdown.chosen?.isConnected
+      ? dropdown.chosen
+      : (matchOptions(value, true)[0]?.element ?? dropdown.chosen);
+    const display = displayOf(control);
+    // A box may show the choice in other words, such as a country's code.
+    const isMarked = chosen !== undefined && isTicked(chosen, () => display !== (before?.text ?? display));
     const showsValue = rankContained(display, asWords(literal(value))) !== undefined;
     const isOther = (text: string): boolean =>
       text === fold(display) && !isNamespaced(text, value) && rankWhole(text, literal(value)) === undefined;
-    const showsOther = [...dropdown.offered].some(isOther);
-    if (!showsOther && (showsValue || isMarked)) return {};
+    const showsOther = !showsWholeOption(display) && [...dropdown.offered].some(isOther);
+    const taken = (): Found => ({ open: staysOpen(control, chosen) });
+    if (!showsOther && (showsValue || isMarked)) return taken();
     requireSettled('loading', wait);
-    const isIgnored = chosen?.isConnected && isRendered(chosen) && activity.changedAt < (activity.inputAt ?? 0);
-    if (control && (showsOther || isIgnored)) {
-      return new NotYet(() => ({
-        code: 'value_not_kept',
-        found: `${describe(control)} still shows ${quote(display)}`,
-      }));
-    }
-    const isShownNearby = ancestryOf(control ?? document.body)
-      .slice(1, 4)
-      .some((node) => findText(node, literal(value), false).length > 0);
-    return isShownNearby
-      ? {}
-      : { warning: `the option ${quote(value)} was clicked, but its dropdown does not show it` };
+    if (!showsOther && (showsChip(control, value) || isShownNearby(control, value))) return taken();
+    return new NotYet(() => ({
+      code: 'value_not_kept',
+      found: `the option was clicked, but ${describe(control)} ${display ? `still shows ${quote(display)}` : 'shows nothing'}`,
+    }));
   });
 }
 
-/** Closes it by taking the focus away; where that is not enough, gives the point for a click on it. */
-export async function closeDropdown(): Promise<Point | undefined> {
+/** An option may have more words than the step gave, such as a description, and the box may show them all. */
+function showsWholeOption(display: string): boolean {
+  return fold(display) === dropdown.chosenText;
+}
+
+/**
+ * Closes it by taking the focus away. Where that is not enough, gives the point for a click on it, or `open` to ask
+ * for Escape. That key comes last, unless the list has the focus, because it may close the dialog around the dropdown.
+ */
+export async function closeDropdown(): Promise<Found> {
   const focused = focusedElement();
+  const control = controlNow();
+  const wasExpanded = expandedOf(control) === 'true';
+  const isOpen = (): boolean => showsList() && !(wasExpanded && expandedOf(controlNow()) === 'false');
+  const holdsList = (element: Element): boolean =>
+    !isWithin(dropdown.control, element) && shownOptions().some((option) => isWithin(option, element));
+  if (focused && wasExpanded && holdsList(closest(focused, `${POPUPS}, [role="dialog"]`) ?? focused))
+    return { open: true };
   if (focused instanceof HTMLElement) focused.blur();
-  const isOpen = (): boolean => shownOptions().some((option) => !isWithin(option, dropdown.control));
   // A click on a list that is closing would open it again.
   await watch({ waitMs: CLOSING_MS, explain: false }, () => (isOpen() ? notShown : {}));
   const aim = new Aim();
   const outcome = await watch({ waitMs: 0, explain: false }, () => {
-    const control = controlNow();
-    return control && isOpen() && lastInput.element ? readyClick(control, controlNow, aim, new Layers()) : {};
+    const current = controlNow();
+    return current && isOpen() && lastInput.element ? readyClick(current, controlNow, aim, new Layers()) : {};
   });
-  return outcome.status === 'done' ? outcome.point : undefined;
+  if (outcome.status === 'done') return { point: outcome.point };
+  // The list's backdrop covers the control.
+  if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  return { open: expandedOf(controlNow()) === 'true' };
+}
+
+/** Lets a list fade out, so that the next step does not take it for open. False if it still says that it is open. */
+export async function awaitClosed(waitMs: number): Promise<boolean> {
+  await watch({ waitMs, explain: false }, () => (showsList() ? notShown : {}));
+  return !showsList() || expandedOf(controlNow()) !== 'true';
 }

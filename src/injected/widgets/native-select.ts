@@ -76,6 +76,13 @@ export function beginNativeChoice(select: HTMLSelectElement, option: HTMLOptionE
   return 'arrow';
 }
 
+/** Drops the choices that `options` does not hold. No key does that, so the events are made up. */
+export function keepOnly(select: HTMLSelectElement, options: HTMLOptionElement[]): void {
+  const others = [...select.selectedOptions].filter((option) => !options.includes(option));
+  for (const option of others) option.selected = false;
+  if (others.length > 0) announceChange(select);
+}
+
 export function commitChoice(): void {
   if (!chosen || chosen.option.selected) return;
   chosen.option.selected = true;

@@ -20,6 +20,8 @@ import { clip, listOf, nearMisses, quote } from '../find/describe.js';
 import type { Problem } from '../protocol.js';
 import { fieldIn, fieldValue, holdsTyping } from './fields.js';
 import { isNamespaced } from './native-select.js';
+import { shownValue } from './shown-value.js';
+import { isChecked, toggleIn } from './toggles.js';
 
 /** The custom dropdown that a step works on: what it shows, and which options are its own. */
 
@@ -31,8 +33,11 @@ interface Dropdown {
   /** Every option that it has shown. */
   offered: Set<string>;
   chosen?: Element;
+  chosenText?: string;
   /** The wanted value stood in its box before it opened, as a chip or a caption does. */
   hadChip?: boolean;
+  /** What it showed before it opened, and whether the wanted value was one of a list there. */
+  before?: { text: string; listsValue: boolean };
 }
 
 /** How far from its control a list is looked for, where nothing ties the two together. */
@@ -53,11 +58,35 @@ function ownOptions(control: Element): Element[] {
   return [control, ...listsOf(control)].flatMap((list) => queryAll(OPTIONS, list)).filter(isRendered);
 }
 
+/** As `shownValue`, for a control that a step takes for a dropdown though it may not say so. */
 export function displayOf(control: Element): string {
   return (
-    fieldValue(fieldIn(control)) ||
-    (ownOptions(control).some((option) => isWithin(option, control)) ? '' : shownText(control))
+    shownValue(control)?.text ??
+    (fieldValue(fieldIn(control)) ||
+      (ownOptions(control).some((option) => isWithin(option, control)) ? '' : shownText(control)))
   );
+}
+
+/** What it shows, taken apart at commas too. A piece may be only part of one choice, as in "Paris, Texas". */
+export function listedChoices(control: Element): string[] {
+  const items = shownValue(control)?.items ?? [displayOf(control)];
+  return [...new Set([...items, ...items.flatMap((item) => item.split(/\s*,\s*/))])].filter(Boolean);
+}
+
+/** `aria-selected` alone may mark only the option that the keys are on, so it counts where the box lists it too. */
+export function isTicked(option: Element, isListed: () => boolean): boolean {
+  const marked = closest(option, `${OPTIONS}, [aria-selected]`) ?? option;
+  const tick = isChecked(toggleIn(marked));
+  if (tick === true || marked.ariaSelected !== 'true') return tick === true;
+  return isListed() || (tick === undefined && closest(marked, '[aria-multiselectable="true"]') !== undefined);
+}
+
+/** Notes what it shows before it is opened or typed in, since a click on a chosen value may take the choice back. */
+export function noteShown(control: Element, value: string): void {
+  const listsValue = listedChoices(control).some((item) => rankWhole(item, literal(value)) === RANK.whole);
+  const isItem = shownValue(control)?.items.includes(value) === true && !holdsTyping(fieldIn(control));
+  dropdown.before = { text: displayOf(control), listsValue: listsValue && !holdsTyping(fieldIn(control)) };
+  dropdown.hadChip = isItem || showsChip(control, value);
 }
 
 export function showsChoice(control: Element, value: string): boolean {
@@ -77,6 +106,15 @@ export function showsChip(control: Element, value: string): boolean {
   return findText(widget, literal(value), true).some(
     ({ element, rank }) => rank === RANK.whole && isRendered(element) && !closest(element, OPTIONS),
   );
+}
+
+/** A list that is fading out would take a click on its control for one outside, and close again. */
+export function isLastListClosing(): boolean {
+  const option = dropdown?.chosen;
+  if (!option?.isConnected || dropdown.control.ariaExpanded !== 'false') return false;
+  const willEnd = ({ playState, effect }: Animation): boolean =>
+    playState === 'running' && effect?.getComputedTiming().endTime !== Number.POSITIVE_INFINITY;
+  return ancestryOf(option).some((node) => node.getAnimations().some(willEnd));
 }
 
 /** True where its options are shown already, so that a click would close it. */

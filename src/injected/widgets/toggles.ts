@@ -19,7 +19,8 @@ export function toggleIn(element: Element): Element {
 
 /** Undefined for what has no such state; `mixed` is neither on nor off. */
 export function isChecked(element: Element): boolean | 'mixed' | undefined {
-  if (isChoiceInput(element)) return element.indeterminate ? 'mixed' : element.checked;
+  // A widget that says its state in ARIA may never set that of its input.
+  if (isChoiceInput(element) && !element.ariaChecked) return element.indeterminate ? 'mixed' : element.checked;
   const state = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed');
   if (state === null) return element.matches('[role="checkbox"], [role="radio"], [role="switch"]') ? false : undefined;
   return state === 'mixed' ? state : state === 'true';

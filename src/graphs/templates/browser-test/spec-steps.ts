@@ -171,8 +171,24 @@ export class SpecSteps {
     }
   }
 
+  /** In a custom list, clicks each option whose `aria-selected` is not as wanted. */
+  #chooseOnly(values: string[], control: string, kind: Placed['kind']): string[] {
+    const labels = `[${values.map((value) => this.code.text(value)).join(', ')}]`;
+    if (kind === 'select') return [`${control}.selectOption(${labels})`];
+    const options = "page.getByRole('option')";
+    const isWrong = `${labels}.includes((await option.innerText()).trim()) !== ((await option.getAttribute('aria-selected')) === 'true')`;
+    return [
+      `${control}.click()`,
+      `${options}.first().waitFor()`,
+      `${options}.all().then(async (all) => { for (const option of all) if (${isWrong}) await option.click(); })`,
+      `expect(page.getByRole('option', { selected: true })).toHaveCount(${values.length})`,
+      "page.keyboard.press('Escape')",
+    ];
+  }
+
   #choose(step: BoundStep<'select' | 'selectLabel'>, control: string, { inputs, kind }: Placed): string[] {
     const { code } = this;
+    if ('values' in step && step.values) return this.#chooseOnly(step.values, control, kind);
     const pair = step.action === 'selectLabel' ? /^(.+?)\s*=\s*(.+)$/s.exec(step.value)?.slice(1) : undefined;
     const texts = pair ?? [step.value];
     if (kind === 'select') {
