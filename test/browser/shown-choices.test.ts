@@ -93,15 +93,16 @@ describe('a multi-select', () => {
   });
 
   it('is set where it is native, and a single select refuses two values', async () => {
-    const native = (kind) => `<select ${kind} aria-label="Zone"><option selected>a<option>b<option>c</select>`;
-    expectPass(await play(native('multiple'), [only(['b', 'c']), shows('b, c')]), []);
-    expectFailure(await play(native(''), [only(['b', 'c'])]), 's1', 'value_not_kept');
+    const native = (kind) =>
+      `<select ${kind} aria-label="Zone" onchange="did(String(this.selectedOptions.length))"><option selected>a<option>b<option>c</select>`;
+    expectPass(await play(native('multiple'), [only(['b', 'c']), shows('b, c')]), ['2', '3', '2']);
+    expectFailure(await play(native(''), [only(['b', 'c'])]), 's1', 'value_not_kept', ['1', '1']);
   });
 });
 
 describe('a switch', () => {
   const turnOff = step('uncheck', "switch[name='Public']");
-  const flip = `did(box.ariaChecked = box.ariaChecked !== 'true')`;
+  const flip = `did(box.ariaChecked = String(box.ariaChecked !== 'true'))`;
 
   it('is judged by aria-checked before checked', async () => {
     const page = `<input id="box" type="checkbox" role="switch" aria-label="Public" aria-checked="true" onclick="${flip}">`;
