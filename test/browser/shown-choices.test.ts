@@ -23,6 +23,18 @@ describe('a dropdown', () => {
       'face.textContent',
     ],
     [
+      'an input of no size in a clipped wrapper',
+      `<div style="border:1px solid"><div style="position:absolute;width:1px;height:1px;overflow:hidden">
+        <input id="box" readonly aria-haspopup="listbox" style="transform:scale(0)"></div><span id="face">west</span></div>`,
+      'face.textContent',
+    ],
+    [
+      'a button with a native twin for the form',
+      `<span id="caption">Zone</span><button aria-haspopup="listbox" aria-labelledby="face caption"><span id="face">west</span></button>
+        <div aria-hidden="true" style="position:absolute;width:1px;height:1px;overflow:hidden"><select id="box"><option>west</select></div>`,
+      'face.textContent',
+    ],
+    [
       'drawn beside a hidden select',
       '<select id="box" hidden></select><div id="face" role="combobox">west</div>',
       'face.textContent',

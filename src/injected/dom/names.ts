@@ -4,7 +4,7 @@ import type { LiteralText } from '../../selectors/types.js';
 import { findText, type Match, roughText, shownText } from './page-text.js';
 import { FIELDS, findByRole, isDropdown } from './roles.js';
 import { queryAll } from './shadow-roots.js';
-import { ancestryOf, childrenOf, isWithin, parentOf, referencedBy } from './tree.js';
+import { ancestryOf, childrenOf, closest, isWithin, parentOf, referencedBy } from './tree.js';
 import { isChoiceInput, isPresent, isRendered } from './visibility.js';
 
 const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'name', 'title', 'alt', 'value'];
@@ -117,8 +117,12 @@ export function findByName(role: string, wanted: LiteralText, whole: boolean, to
     ) ||
     mightHold(roughText(element)) ||
     (element.firstElementChild !== null && element.querySelector('[alt], [aria-label], [title]') !== null);
-  return findByRole(role, top, mightMatch).flatMap((element) => {
+  const matches = findByRole(role, top, mightMatch).flatMap((element) => {
     const rank = isPresent(element) ? rankName(element, labels.get(element) ?? [], wanted, whole) : undefined;
     return rank === undefined ? [] : [{ element, rank }];
   });
+  // A dropdown may keep a native one of the same name for the form, which it hides from screen readers.
+  const isHidden = (element: Element): boolean => closest(element, '[aria-hidden="true"]') !== undefined;
+  const hasDrawn = matches.some(({ element, rank }) => rank < 2 * WEAKER && isDropdown(element) && !isHidden(element));
+  return hasDrawn ? matches.filter(({ element }) => !(element.matches('select') && isHidden(element))) : matches;
 }

@@ -1,6 +1,6 @@
 import { FIELDS, isDropdown } from './roles.js';
 import { queryAll } from './shadow-roots.js';
-import { ancestryOf, childNodesOf, childrenOf, closest, parentOf } from './tree.js';
+import { ancestryOf, childNodesOf, childrenOf, closest, isWithin } from './tree.js';
 
 const TALLEST_FACE_PX = 64;
 
@@ -72,10 +72,15 @@ function isInputOfShownEditor(element: Element): boolean {
 /** The small box in which a widget draws itself in place of its input, which it has shrunk to nothing. */
 export function drawnFaceOf(input: Element): Element | undefined {
   if (!isChoiceInput(input) && !(input instanceof HTMLInputElement && isDropdown(input))) return undefined;
-  const box = input.checkVisibility({ checkVisibilityCSS: true }) ? parentOf(input) : null;
-  if (!box || !isRendered(box) || box.getBoundingClientRect().height > TALLEST_FACE_PX) return undefined;
-  const isDrawn = childrenOf(box).some((part) => part !== input && isRendered(part));
-  return isDrawn && queryAll(FIELDS, box).length === 1 ? box : undefined;
+  if (!input.checkVisibility({ checkVisibilityCSS: true })) return undefined;
+  const isFace = (box: Element): boolean =>
+    box !== document.body &&
+    isRendered(box) &&
+    box.getBoundingClientRect().height <= TALLEST_FACE_PX &&
+    childrenOf(box).some((part) => !isWithin(input, part) && isRendered(part)) &&
+    queryAll(FIELDS, box).every((field) => field === input || !isRendered(field));
+  // The input may have a wrapper of its own, which clips it.
+  return ancestryOf(input).slice(1, 3).find(isFace);
 }
 
 /** As `isRendered`, but a hidden input is there if what is drawn for it is, or the label of a checkbox or radio. */
