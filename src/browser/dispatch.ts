@@ -10,6 +10,7 @@ import { click, hover, scroll, setChecked } from './commands/clicking.js';
 import { checkListPage, checkLogin, checkRow } from './commands/conditions.js';
 import { drag } from './commands/dragging.js';
 import { inspect, offerNearby, tryTarget } from './commands/inspecting.js';
+import { isListed, listRows } from './commands/listing.js';
 import { goto } from './commands/navigation.js';
 import { diagnose, expect, getText, loginState, screenshot, waitFor } from './commands/reading.js';
 import { reloadingIfAsked } from './commands/reloading.js';
@@ -93,6 +94,8 @@ const QUESTIONS: {
   end_run: async ({ hasFailed = false }, driver, deadline) => ({ evidence: await endRun(driver, hasFailed, deadline) }),
   is_shown: async (request, driver, deadline) => ({ isShown: await isShown(driver, aim(request, driver), deadline) }),
   check_row: async (check, driver, deadline) => ({ finding: await checkRow(driver, check, deadline) }),
+  find_row: async ({ row }, driver, deadline) => ({ listed: await isListed(driver, row, deadline) }),
+  read_rows: async (_request, driver, deadline) => ({ rows: await listRows(driver, deadline) }),
   check_list_page: async (_request, driver, deadline) => ({ finding: await checkListPage(driver, deadline) }),
   check_login: async (_request, driver, deadline) => ({ finding: await checkLogin(driver, deadline) }),
   diagnose: async ({ code }, driver, deadline) => ({

@@ -1,5 +1,5 @@
 import type { Caption } from '../injected/bundles/protocol.js';
-import type { LiteralText, Selector } from '../selectors/types.js';
+import type { ColumnText, LiteralText, Selector } from '../selectors/types.js';
 import type { Gesture } from '../workflow/actions.js';
 import type { ExpectedText, Target } from '../workflow/bound-step.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
@@ -46,6 +46,8 @@ export interface StepSetup {
   loginStops: boolean;
   /** The rows that conditions are about. The page reports the lists in which it shows them. */
   watchedRows: LiteralText[];
+  /** The profile's `row_match`, with the values of the workflow's address. Absent before it has opened one. */
+  rowMatch?: ColumnText[];
   /** Values that have become secret since the run began. */
   secrets: string[];
 }
@@ -118,6 +120,10 @@ export type InternalRequest =
   | ({ action: 'check_row' } & RowCheck & Timed)
   /** Rejects if a workflow that has ended sent nothing where it had to, or sent a field's old value. */
   | ({ action: 'check_change' } & WorkflowScope & Timed)
+  /** Whether a list on this page has the row. After `yes` it is on the screen. */
+  | ({ action: 'find_row'; row: LiteralText } & Timed)
+  /** Reads the page's one list to its end, or rejects. */
+  | ({ action: 'read_rows' } & Timed)
   | ({ action: 'check_list_page' } & Timed)
   | ({ action: 'check_login' } & Timed)
   /** Gathers what the page can tell of a failure with this code. */
@@ -137,6 +143,10 @@ export type InternalRequest =
 /** What the page gave for or against a condition. A condition that is refuted rejects, with the page's facts. */
 export type Finding = { answer: 'yes' } | { answer: 'unknown'; why: string; failsRun?: boolean };
 
+/** `no` only where the whole list was seen. `searched` says what was looked through. */
+export type RowAnswer =
+  { answer: 'yes' } | { answer: 'no'; searched: string } | { answer: 'unknown'; why: string; searched: string };
+
 /** What each internal request answers. One that is not listed answers with nothing but warnings. */
 export interface InternalAnswers {
   /** Only a tool that knows the internal actions says `watching`. */
@@ -144,6 +154,9 @@ export interface InternalAnswers {
   end_run: { evidence: RunEvidence };
   is_shown: { isShown: boolean };
   check_row: { finding: Finding };
+  find_row: { listed: RowAnswer };
+  /** Each row by column heading. */
+  read_rows: { rows: Record<string, string>[] };
   check_list_page: { finding: Finding };
   check_login: { finding: Finding };
   diagnose: { diagnosis: Diagnosis };

@@ -23,6 +23,7 @@ import type { Planning } from './planning.js';
 export class Expansion {
   readonly #frame: Frame;
   readonly #prefix: string;
+  #rowMatch: PlannedStep['rowMatch'];
 
   constructor(
     private readonly linked: Linked,
@@ -74,6 +75,7 @@ export class Expansion {
     const call = skipped ? undefined : this.linked.calls.get(step);
     const child = call && this.#child(call, { stepId: id, location, given: this.#arguments(call, location, atStart) });
     if (!skipped && step.stores !== undefined) this.#frame.noteExtract(step.stores);
+    if (!skipped && definition.action === 'navigate') this.#rowMatch = this.#rowMatchOf(step, bindings);
     const isLate = step.uses.some(({ name }) => bindings.get(name)?.late);
     return {
       id,
@@ -90,9 +92,21 @@ export class Expansion {
         return preview && !isLate ? preview : step.bind(this.#values(bindings, extracted));
       },
       when: when && ((extracted) => when(this.#values(bindings, extracted))),
+      rowMatch: this.#rowMatch,
       child,
       subSteps: step.subSteps.map((subStep) => this.#step(subStep, skipped)),
     };
+  }
+
+  #rowMatchOf({ uses }: CompiledStep, bindings: Bindings): PlannedStep['rowMatch'] {
+    const inAddress = uses.filter((use) => use.key === 'url' && this.#frame.isPlaceholder(use, bindings));
+    const entries = this.planning.rowMatch.filter(({ parameter }) => inAddress.some(({ name }) => name === parameter));
+    return (extracted) =>
+      entries.flatMap(({ column, parameter }) => {
+        const { value = '', late } = bindings.get(parameter) ?? {};
+        const [text] = itemsOf(late ? late(extracted) : value);
+        return text ? [{ column, text: { value: text, hasParameter: true } }] : [];
+      });
   }
 
   #holds({ param, negated, operand }: StepCondition, location: SourceLocation): boolean {

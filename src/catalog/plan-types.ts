@@ -1,6 +1,6 @@
 import type { SourceLocation } from '../core/location.js';
 import type { Secrets } from '../core/secrets.js';
-import type { LiteralText } from '../selectors/types.js';
+import type { ColumnText, LiteralText } from '../selectors/types.js';
 import type { BoundStep, PageCondition } from '../workflow/bound-step.js';
 import type { Claim } from '../workflow/conditions.js';
 import type { WorkflowDefinition, WorkflowStep } from '../workflow/definition.js';
@@ -74,6 +74,8 @@ export interface PlannedStep {
   bind(extracted: Extracted): BoundStep;
   /** Its `when`, which the page decides once the run has got here. */
   when?(extracted: Extracted): PageCondition;
+  /** The profile's `row_match` for the address that the workflow last opened. Absent before it has opened one. */
+  rowMatch?(extracted: Extracted): ColumnText[];
   /** The workflow that a `run-workflow` step runs. */
   child?: PlannedWorkflow;
   /** Its `then`. */

@@ -4,6 +4,7 @@ import { formatProblem, type Problem, quoted } from '../core/problems.js';
 import { Secrets } from '../core/secrets.js';
 import { resolveBaseUrl } from '../settings/base-url.js';
 import type { Environment } from '../workflow/params.js';
+import type { RowMatch } from '../workflow/site-profile.js';
 import { isInside, statOf } from './files.js';
 import type { Linked } from './link.js';
 import type { PlanOptions, ResolvedParam } from './plan-types.js';
@@ -30,6 +31,10 @@ export class Planning {
     this.defaults = new Map(Object.entries(options.defaults ?? {}));
     this.env = options.env ?? {};
     this.baseUrl = resolveBaseUrl(options.baseUrl || undefined, this.env);
+  }
+
+  get rowMatch(): RowMatch[] {
+    return this.library.profile().rowMatch ?? [];
   }
 
   /** A name that the top workflow has is its own, and reaches a child only through `with`. */

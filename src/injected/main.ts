@@ -24,6 +24,8 @@ import { isWithin } from './dom/tree.js';
 import { adoptFrame, matchInFrame, throughFrame } from './find/frames.js';
 import { mayBeStale, requireSettled } from './find/pick.js';
 import { findLists, listState, seeListPage } from './lists/lists.js';
+import { readyListControl } from './lists/ready-control.js';
+import { listsToRead, paint, scrollList, viewList } from './lists/view.js';
 import type { Found, Goal, InputResult, PageApi, Query, Wait } from './protocol.js';
 import { settings } from './settings.js';
 import { focusSegment } from './widgets/dates.js';
@@ -177,6 +179,17 @@ const api: PageApi = {
   showsLogin: fresh(showsLogin),
   recentWords: fresh(recentWords),
   listState: fresh(listState),
+  listsToRead: fresh(listsToRead),
+  viewList: fresh(viewList),
+  readyListControl(list, control, text, wait) {
+    const attempt = readyListControl(list, control, text);
+    return watch(wait, () => {
+      dismissBanners(undefined, { ...wait, isInternal: false });
+      return attempt(checkPage());
+    });
+  },
+  scrollList: fresh(scrollList),
+  paint,
   waitForListPage: (wait) => watch(wait, () => (isParsed ? pastBanners(seeListPage(checkPage()), wait) : stillLoading)),
   extra: (method, ...args) => toolkit.extras[method]?.(...args),
   matchInFrame,

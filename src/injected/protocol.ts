@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../core/error-codes.js';
-import type { LiteralText, PageProfile, Scope, Selector } from '../selectors/types.js';
+import type { ColumnText, LiteralText, PageProfile, Scope, Selector } from '../selectors/types.js';
 
 /** What Node and the page say to each other. Plain data, and no DOM types: both sides import it. */
 
@@ -9,6 +9,8 @@ export interface PageSettings {
   secrets: string[];
   limits: PageLimits;
   watchedRows: LiteralText[];
+  /** What a row must show in these columns, where its list has them. */
+  rowMatch?: ColumnText[];
   loginStops: boolean;
   /** Counts the runs in this tab: an error that an earlier run left on the page is not this one's. */
   run: number;
@@ -78,6 +80,8 @@ export interface Wait {
   awaited?: WaitFor;
   /** It is the runner's own doing, such as dismissing a banner. */
   isInternal?: boolean;
+  /** The lists have been read for the missing row, and are not to be read again for this long. */
+  listsReadForMs?: number;
   /** Banners that would not go are left alone. */
   keepsBanners?: boolean;
   /** Ends as `aimed` once the target can be reached, for the overlay's pointer to get there first. */
@@ -142,7 +146,8 @@ export type Outcome = (
   | { status: 'stopped'; problem: Problem }
   | { status: 'aimed' | 'move-pointer'; point: Point }
   | { status: 'unsettled'; level: SettleLevel }
-  | { status: 'dismiss' | 'next-page'; selector: Selector }
+  | { status: 'dismiss'; selector: Selector }
+  | { status: 'read-lists'; row: WantedRow }
 ) & { lists?: SeenList[] };
 
 /** A list on the page. All but `rows` tell it from other lists. */
@@ -201,11 +206,65 @@ export interface ListState {
   /** There is no table, and the page says that it has nothing to list. */
   isEmptyList: boolean;
   hasRows: boolean;
-  /** A table says that it has more rows than it has drawn. */
-  isPartlyDrawn: boolean;
   /** What each search box holds. */
   searches: string[];
   covered: boolean;
+}
+
+/** What is looked for in a list. `name` is what its search box may be given. */
+export interface WantedRow {
+  selector: Selector;
+  name?: string;
+}
+
+export type ListControl = 'first' | 'previous' | 'next' | 'more' | 'search';
+export type ListMove = 'top' | 'rows' | 'screen';
+
+export interface ListQuestion {
+  list: Omit<SeenList, 'rows'>;
+  wanted?: Selector;
+  /** A match outside this list does not count. */
+  isExact?: boolean;
+  withCells?: boolean;
+  /** Rows that were reported before are reported again. */
+  restarts?: boolean;
+}
+
+export interface ListRow {
+  /** Tells it from the other rows of its page. */
+  key: string;
+  name: string;
+  /** With the profile's `row_match`. */
+  agrees: boolean;
+  /** By column heading. */
+  cells?: Record<string, string>;
+}
+
+/** One list as it is shown now. */
+export interface ListView {
+  isShown: boolean;
+  hasWanted: boolean;
+  /** Those that have not been reported yet. */
+  rows: ListRow[];
+  hasBlankRows: boolean;
+  /** Differs from page to page. */
+  mark: string;
+  /** Those that can be used now. */
+  controls: ListControl[];
+  /** Undefined where the page does not tell. */
+  isFirstPage?: boolean;
+  isLastPage?: boolean;
+  hasUnknownNext: boolean;
+  /** How many rows it says it has. */
+  total?: number;
+  /** It says that it does not know how many rows it has. */
+  isOpenEnded: boolean;
+  scrolls: boolean;
+  /** The searches that narrow it, apart from the runner's own. */
+  searches: string[];
+  holdsOwnSearch: boolean;
+  isCovered: boolean;
+  isBusy: boolean;
 }
 
 export interface PageApi {
@@ -254,6 +313,17 @@ export interface PageApi {
   showsLogin(): boolean;
   recentWords(): string;
   listState(): ListState;
+  listsToRead(): ListQuestion['list'][];
+  viewList(question: ListQuestion): ListView;
+  readyListControl(
+    list: ListQuestion['list'],
+    control: ListControl,
+    text: string | undefined,
+    wait: Wait,
+  ): Promise<Outcome>;
+  scrollList(list: ListQuestion['list'], move: ListMove): boolean;
+  /** Waits for two real frames. */
+  paint(waitMs: number): Promise<boolean>;
   waitForListPage(wait: Wait): Promise<Outcome>;
   /** Calls a function of a bundle that was loaded later. */
   extra(method: string, ...args: unknown[]): unknown;

@@ -196,7 +196,8 @@ export class Run {
     this.#stepId = step.id;
     const { watchedRows } = this.#conditions;
     const secrets = this.plan.secrets.values;
-    const setup = { stepId: step.id, timeoutMs, operation, waitFor, loginStops, watchedRows, secrets };
+    const rowMatch = step.rowMatch?.(this.#results.extracted);
+    const setup = { stepId: step.id, timeoutMs, operation, waitFor, loginStops, watchedRows, rowMatch, secrets };
     await this.#browser.send({ action: 'begin_step', ...setup });
   }
 

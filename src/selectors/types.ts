@@ -17,13 +17,19 @@ export interface PatternText {
 
 export type TextMatcher = LiteralText | PatternText;
 
+/** What a row shows under a column's header. */
+export interface ColumnText {
+  column: string;
+  text: LiteralText;
+}
+
 export type SelectorPart =
   /** `text('Save')`, `text(/pattern/)` */
   | { kind: 'text'; text: TextMatcher }
   /** `button:text('Save')`, `textbox[name='Name']`, `listbox` */
   | { kind: 'role'; role: string; text?: TextMatcher; name?: LiteralText }
   /** `row:has-text('x')`, `row:contains('x')`, `row:cell('Name', 'x')`; all that are given must hold */
-  | { kind: 'row'; hasText?: LiteralText; contains?: LiteralText; cells?: { column: string; text: LiteralText }[] }
+  | { kind: 'row'; hasText?: LiteralText; contains?: LiteralText; cells?: ColumnText[] }
   | { kind: 'css'; css: string }
   | { kind: 'xpath'; xpath: string }
   | { kind: 'nth'; index: number };

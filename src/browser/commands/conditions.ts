@@ -3,7 +3,6 @@
 import type { Deadline } from '../../core/deadline.js';
 import { isSameList } from '../../injected/lists/identity.js';
 import type { ListState, Query } from '../../injected/protocol.js';
-import { quoteText } from '../../selectors/quote.js';
 import type { LiteralText } from '../../selectors/types.js';
 import { loginRequired, PageFailure } from '../failure.js';
 import { locate, retryOnPage } from '../input/locate.js';
@@ -13,7 +12,8 @@ import { homeListOf, listOfRemoval, wasThereBefore } from '../proof/lists.js';
 import { type Check, record, type Sighting } from '../proof/log.js';
 import { settle } from '../proof/settling.js';
 import { verdictOf } from '../proof/verdicts.js';
-import type { Finding, RowCheck } from '../requests.js';
+import type { Finding, RowAnswer, RowCheck } from '../requests.js';
+import { lookForRow, rowSelector } from './listing.js';
 import { goto, reload } from './navigation.js';
 
 const YES: Finding = { answer: 'yes' };
@@ -42,8 +42,7 @@ class RowLookup {
     private readonly deadline: Deadline,
   ) {
     this.#row = check.row;
-    const source = `row:has-text(${quoteText(check.row.value)})`;
-    this.#query = { selector: { source, parts: [{ kind: 'row', hasText: check.row }] } };
+    this.#query = { selector: rowSelector(check.row) };
   }
 
   async precondition(): Promise<Finding> {
@@ -55,13 +54,12 @@ class RowLookup {
     // An empty list may still be loading, however long its request has taken.
     if (!state.hasRows && this.driver.traffic.awaitedSince !== undefined)
       return this.#see(this.deadline).then(() => YES);
-    const doubt =
-      this.#doubtAbout(state) ??
-      (state.searches.length > 0 ? 'the list has a search box, and may hold more rows than it shows' : undefined);
-    if (doubt) return this.#unknown(doubt);
+    const listed = await this.#read(state);
+    if (listed.answer === 'unknown') return this.#unknown(listed.why);
+    if (listed.answer === 'yes') return YES;
     throw new PageFailure('not_found', {
       expected: `a row "${this.#row.value}" in the list`,
-      found: text ?? 'no such row',
+      found: [text ?? 'no such row', listed.searched].filter(Boolean).join('. '),
     });
   }
 
@@ -84,8 +82,7 @@ class RowLookup {
     const list = (counts && here) || home || traffic.log.sightings.findLast(({ place }) => place === state.place);
     if (!list) return this.#unknown('the run never saw a list');
     return this.#readBack(list, async (time, isLast) => {
-      const look = await this.#see(time, true);
-      if (!look.isMissing) return this.#held();
+      if (await this.#has(time)) return this.#held();
       const fresh = await this.#state(list);
       if (!this.#shows(fresh, list)) return this.#unknown('loading the page afresh does not show the list');
       if (!isLast) return undefined;
@@ -104,7 +101,7 @@ class RowLookup {
     }
     if (!this.#mustReadBack() && !(await this.#whyNotGone(list, this.deadline))) return this.#removed(list);
     return this.#readBack(list, async (time, isLast) => {
-      if (!isLast && !(await this.#see(time, true)).isMissing) return undefined;
+      if (!isLast && (await this.#has(time))) return undefined;
       await settle(this.driver, this.driver.limits.settle.full, time);
       const why = await this.#whyNotGone(list, time.renewed());
       return why ? this.#unknown(why) : this.#removed(list);
@@ -142,27 +139,44 @@ class RowLookup {
     }
   }
 
+  /** With `orSettled` it looks only at what is shown. Without, it reads the lists, and waits for the row. */
   #see(deadline: Deadline, orSettled = false): ReturnType<typeof locate> {
     const expected = `a row "${this.#row.value}" in the list${this.#isReadBack ? ', loaded afresh,' : ''}`;
-    return locate(this.driver, this.#query, { kind: 'see', orSettled }, { expected, deadline: deadline.renewed() });
+    const progress = { expected, deadline: deadline.renewed(), readsNoLists: orSettled };
+    return locate(this.driver, this.#query, { kind: 'see', orSettled }, progress);
+  }
+
+  /** Reads the lists for a row that is not shown. One that turns up is looked at, so that the log has its list. */
+  async #read(state: ListState, list?: Sighting): Promise<RowAnswer> {
+    const listed = await lookForRow(this.driver, this.#row, state, this.deadline.renewed(), list);
+    if (listed.answer === 'yes') await this.#see(this.deadline, true);
+    return listed;
+  }
+
+  async #has(deadline: Deadline): Promise<boolean> {
+    return !(await this.#see(deadline, true)).isMissing || (await this.#read(await this.#state())).answer === 'yes';
   }
 
   #gone(list: Sighting | undefined, deadline: Deadline): Promise<unknown> {
     const expected = `the row "${this.#row.value}" to be gone from the list${this.#isReadBack ? ', loaded afresh,' : ''}`;
-    return locate(this.driver, this.#query, { kind: 'gone', list }, { expected, deadline });
+    return locate(this.driver, this.#query, { kind: 'gone', list }, { expected, deadline, readsNoLists: true });
   }
 
   async #whyNotGone(list: Sighting, deadline: Deadline): Promise<string | undefined> {
     const { driver } = this;
-    await this.#gone(list, deadline);
-    if (driver.traffic.awaitedSince !== undefined && !(await this.#state(list)).hasRows) {
-      await driver.until(() => driver.traffic.awaitedSince === undefined, deadline);
+    do {
       await this.#gone(list, deadline);
-    }
-    const state = await this.#state(list);
-    return this.#shows(state, list)
-      ? this.#doubtAbout(state)
-      : 'the page does not show the list in which the row was seen';
+      if (driver.traffic.awaitedSince !== undefined && !(await this.#state(list)).hasRows) {
+        await driver.until(() => driver.traffic.awaitedSince === undefined, deadline);
+        await this.#gone(list, deadline);
+      }
+      const state = await this.#state(list);
+      if (!this.#shows(state, list)) return 'the page does not show the list in which the row was seen';
+      const listed = await this.#read(state, list);
+      if (listed.answer !== 'yes') return listed.answer === 'no' ? undefined : listed.why;
+    } while (!deadline.expired);
+    await this.#gone(list, deadline);
+    return 'the row came and went while the list was read';
   }
 
   /** A list that has become empty may take its table along, and then its heading has to stand for it. */
@@ -170,19 +184,6 @@ class RowLookup {
     if (state.lists.some((shown) => isSameList(shown, list))) return true;
     const hasHeading = list.heading === '' || state.headings.includes(list.heading);
     return state.place === list.place && state.tab.startsWith(list.tab) && !state.hasRows && hasHeading;
-  }
-
-  /** Why a row that is not on the page may be in the list all the same. */
-  #doubtAbout({ covered, hasRows, isPartlyDrawn, searches }: ListState): string | undefined {
-    const { awaitedSince, failedRead } = this.driver.traffic;
-    const name = this.#row.value.toLowerCase();
-    if (covered) return 'a dialog lies over the list';
-    // A request that outlasts the wait is a long poll only if the list is there without it.
-    if (!hasRows && (awaitedSince !== undefined || failedRead)) return 'the list did not load';
-    if (isPartlyDrawn) return 'the list draws only some of its rows';
-    return searches.every((text) => name.includes(text.trim().toLowerCase()))
-      ? undefined
-      : 'the list is narrowed by a search for something else';
   }
 
   async #state(list?: Sighting): Promise<ListState> {

@@ -2,6 +2,8 @@ import type { Deadline } from '../../core/deadline.js';
 import type { Goal, Outcome, Problem, Query, SettleLevel, Wait } from '../../injected/protocol.js';
 import type { Selector } from '../../selectors/types.js';
 import { DocumentGone, ignoreNavigation, loginRequired, PageFailure, shownAddress } from '../failure.js';
+import type { Retry } from '../lists/cursor.js';
+import { RowWait } from '../lists/row-wait.js';
 import type { Driver } from '../page/driver.js';
 import { searchFrames } from '../page/frame-search.js';
 import type { Frame } from '../page/frame-tree.js';
@@ -120,6 +122,7 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
   const { deadline, isInternal } = progress;
   let settled: SettleLevel | undefined;
   let dismissals = 0;
+  const lookup = new RowWait(driver, progress, retryFor(driver));
   for (;;) {
     driver.throwIfFailed();
     await throwIfRefused(driver, deadline);
@@ -129,6 +132,7 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
       networkQuiet: isNetworkQuiet(driver),
       lastWrite: lastWriteStateOf(driver.traffic.log),
       settled,
+      listsReadForMs: lookup.pauseMs,
       isInternal,
     };
     const result = await interruptibly(driver, () =>
@@ -142,6 +146,7 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
     noteLists(driver, frame, outcome, progress);
     switch (outcome.status) {
       case 'done':
+        if (progress.provesAbsence) lookup.throwIfUnsure();
         if (outcome.warning) driver.run.warnings.push(outcome.warning);
         return { ...outcome, frame };
       case 'stopped':
@@ -165,21 +170,16 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
           dismissals = MOST_DISMISSALS;
         });
         break;
-      case 'next-page':
-        if (deadline.expired)
-          throw await lateFailure(
-            driver,
-            { code: 'not_found', found: 'no such row on the pages that there was time for' },
-            progress,
-          );
-        await clickInternally(driver, outcome.selector, deadline);
-        settled = undefined;
+      case 'read-lists':
+        await lookup.read(outcome.row);
+        // The reader leaves the page at rest.
+        settled = 'loading';
         break;
       case 'late':
         if (!outcome.problem) break;
         driver.throwIfFailed();
         await throwIfRefused(driver, deadline);
-        throw await lateFailure(driver, outcome.problem, progress);
+        throw await lateFailure(driver, lookup.explain(outcome.problem), progress);
     }
   }
 }
@@ -200,6 +200,11 @@ export async function retryInFrame(
   const located = await retry(driver, attempt, progress);
   if (isGone) throw new DocumentGone();
   return located;
+}
+
+/** How the list reader waits for a pager or a search box. */
+export function retryFor(driver: Driver): Retry {
+  return (frame, ask, progress) => retryInFrame(driver, frame, ask, progress);
 }
 
 /** For a wait on the page as a whole. */
@@ -263,5 +268,7 @@ export function locate(driver: Driver, query: Query, goal: Goal, progress: Progr
     return { frame, outcome: await driver.ask(frame, deadline, 'waitForElement', query, goal, asked) };
   };
   const ready = (each: Progress): Promise<Located> => retry(driver, attempt, each);
-  return OBSERVING.has(goal.kind) ? ready(progress) : beforeInput(driver, ready, progress);
+  return OBSERVING.has(goal.kind)
+    ? ready({ ...progress, provesAbsence: goal.kind === 'gone' })
+    : beforeInput(driver, ready, progress);
 }

@@ -18,6 +18,10 @@ export interface Progress {
   isInput?: boolean;
   /** The runner's own doing, such as closing a banner, and no step of the workflow. */
   isInternal?: boolean;
+  /** Only what is shown counts: no list is read for a missing row. */
+  readsNoLists?: boolean;
+  /** It succeeds where the row is missing, so a list that cannot be read to its end fails it. */
+  provesAbsence?: boolean;
 }
 
 export function nameOf({ selector, scope }: Query): string {

@@ -69,7 +69,7 @@ export class RunState {
       logsIn: operation === 'login',
     };
     Object.assign(this, { stepId, dialog: undefined, lastTarget: undefined, lastAlert: undefined });
-    this.configure(settings);
+    this.configure({ ...settings, rowMatch: settings.rowMatch ?? this.pageSettings.rowMatch });
   }
 
   /** The tool may go on being used, and nothing of this run may fail what follows. */

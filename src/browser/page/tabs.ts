@@ -131,7 +131,7 @@ export abstract class Tabs implements TabOwner {
     run.input.sent();
     tab.lastReport = undefined;
     if (kind === 'internal') {
-      this.traffic.beginWork(true);
+      this.traffic.beginWork(true, text);
       return;
     }
     [run.lastInput, run.stoppedSubmit] = [{ ...run.step }, undefined];

@@ -62,6 +62,8 @@ export const LIMITS = {
   leastRetryMs: 500,
   /** Between the first two loads of a list that does not show a change yet. It doubles each time. */
   readBackPauseMs: 500,
+  /** Between the first two readings of a list for a row that a step waits for. It doubles each time. */
+  rereadPauseMs: 2000,
   /** For gathering the page's and the server's words for a failure. */
   explainMs: 1500,
 };

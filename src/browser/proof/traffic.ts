@@ -4,6 +4,7 @@ import { TIMER_MARKS } from '../../injected/activity/page-events.js';
 import type { SiteProfile } from '../../workflow/site-profile.js';
 import type { Session } from '../cdp/connection.js';
 import { CANCELLED, isConsole, isRead, matchesAny } from './attribution.js';
+import { mentions } from './content.js';
 import type { Limits } from './limits.js';
 import { type Cause, type Exchange, lastInputOf, newLog, record, type Write } from './log.js';
 import { Polls } from './polls.js';
@@ -47,7 +48,7 @@ export class Traffic {
   #otherOrigins = new Set<string>();
   #profile: Pick<SiteProfile, 'reads' | 'polls' | 'writes'> = { reads: [] };
   /** The last input or `navigate`, which may be the runner's own. */
-  #action = { isInternal: false };
+  #action: { isInternal: boolean; search?: string } = { isInternal: false };
   readonly #flights = new Map<string, Flight>();
   readonly #polls = new Polls();
   readonly #sockets: Sockets;
@@ -78,8 +79,8 @@ export class Traffic {
   }
 
   /** A click of the runner's own, on a banner or a pager, is waited for like any other but is no step's input. */
-  beginWork(isInternal: boolean): void {
-    this.#action = { isInternal };
+  beginWork(isInternal: boolean, search?: string): void {
+    this.#action = { isInternal, search };
     this.#polls.beginAction();
     this.documentStatuses.clear();
     this.failedRead = undefined;
@@ -94,6 +95,14 @@ export class Traffic {
     const isAwaited = ({ during, isPoll, exchange: { type = '' } }: Flight): boolean =>
       during === this.#action && !isPoll && AWAITED_TYPES.has(type);
     return [...this.#flights.values()].findLast(isAwaited)?.startedAt;
+  }
+
+  /** Whether a request that began after `time` is in flight. A list's pages look like a poll, so those count too. */
+  hasRequestSince(time: number): boolean {
+    return [...this.#flights.values()].some(
+      ({ startedAt, exchange }) =>
+        startedAt >= time && AWAITED_TYPES.has(exchange.type ?? '') && !matchesAny(this.#profile.polls ?? [], exchange),
+    );
   }
 
   /** How much longer input should wait for the scripts that are loading, whichever action asked for them. */
@@ -151,6 +160,9 @@ export class Traffic {
   #enter(exchange: Exchange): boolean {
     if (isRead(exchange, this.#profile)) return false;
     const { cause } = this;
+    const { search } = this.#action;
+    // The query for what the runner typed into a list's search box holds the object's name, and is still no write.
+    if (search && exchange.method === 'POST' && !exchange.timer && mentions(exchange, search)) return false;
     if (this.#action.isInternal) exchange.timer ??= 'background';
     const isListed = matchesAny(this.#profile.writes ?? [], exchange);
     if (!isListed && this.#polls.isHeartbeat(exchange)) return false;

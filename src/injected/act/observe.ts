@@ -6,21 +6,20 @@ import { NotYet } from '../activity/retry.js';
 import type { Layers } from '../dom/layers.js';
 import { rankText, shownText } from '../dom/page-text.js';
 import { isDropdown } from '../dom/roles.js';
-import { closest } from '../dom/tree.js';
 import { findCandidates } from '../find/candidates.js';
 import { clip, describe, describeInPlace, listOf } from '../find/describe.js';
 import {
   explainAbsence,
   ignoreUnmatchedContext,
   lastInput,
-  lookOnNextPage,
+  lookThroughLists,
   mayBeStale,
   pickOne,
   requireSettled,
 } from '../find/pick.js';
 import { isSameList } from '../lists/identity.js';
 import { identityOf } from '../lists/lists.js';
-import { TABLES } from '../lists/tables.js';
+import { listAround } from '../lists/tables.js';
 import type { Found, Goal, Query, Wait } from '../protocol.js';
 import { fieldIn } from '../widgets/fields.js';
 import { shownValue } from '../widgets/shown-value.js';
@@ -56,7 +55,7 @@ export function see(query: Query, goal: Extract<Goal, { kind: 'see' }>, layers: 
   const candidates = findCandidates(query, OBSERVE, layers);
   const elements = candidates.all.map(({ element }) => element);
   if (elements.length === 0) {
-    lookOnNextPage(query, layers, wait);
+    lookThroughLists(query, wait, goal.afterStep !== undefined && wait.lastWrite === 'accepted');
     if (!goal.orSettled) return new NotYet(() => explainAbsence(query, OBSERVE, candidates));
     const busy = whileBusy(layers, wait);
     if (!busy) requireSettled('full', wait);
@@ -83,7 +82,7 @@ export function expect(
   const candidates = findCandidates(query, OBSERVE, layers);
   const elements = candidates.best.map(({ element }) => element);
   if (elements.length === 0) {
-    lookOnNextPage(query, layers, wait);
+    lookThroughLists(query, wait);
     return new NotYet(() => explainAbsence(query, OBSERVE, candidates));
   }
   const { text, value } = goal;
@@ -128,14 +127,14 @@ export function gone(
   layers: Layers,
   wait: Wait,
 ): Found | NotYet {
-  const isInList = (row: Element): boolean => !list || isSameList(identityOf(closest(row, TABLES)), list);
+  const isInList = (row: Element): boolean => !list || isSameList(identityOf(listAround(row)), list);
   const { all, ignoredContext } = findCandidates(query, OBSERVE, layers, isInList);
   // What was in a dialog has gone with it; a heading that is missing may only be misspelt.
   const shown = ignoredContext && query.scope?.kind === 'dialog' ? undefined : all[0]?.element;
   if (shown) return new NotYet(() => ({ code: 'assertion_failed', found: `${describeInPlace(shown)} is still shown` }));
   const busy = whileBusy(layers, wait);
   if (busy) return busy;
-  lookOnNextPage(query, layers, wait);
+  lookThroughLists(query, wait);
   requireSettled('loading', wait);
   return {};
 }

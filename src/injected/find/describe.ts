@@ -7,7 +7,16 @@ import { CONTROLS, findByRole, HEADINGS, roleOf } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
 import { ancestryOf, closest, compareOrder, isWithin } from '../dom/tree.js';
 import { isPresent, isRendered } from '../dom/visibility.js';
-import { cellsOf, dataRowsOf, HEADER_CELLS, nameHolderOf, ROWS, TABLES } from '../lists/tables.js';
+import {
+  agreesWithAddress,
+  cardsShown,
+  cellsOf,
+  dataRowsOf,
+  HEADER_CELLS,
+  nameHolderOf,
+  ROWS,
+  TABLES,
+} from '../lists/tables.js';
 import { settings } from '../settings.js';
 import { leadOf } from './regions.js';
 
@@ -84,11 +93,17 @@ function elementsSaying(wanted: LiteralText): Element[] {
 
 export function rowMisses(wanted: LiteralText): string {
   const saying = elementsSaying(wanted).flatMap((element) => closest(element, ROWS) ?? []);
-  const rows = queryAll(TABLES).filter(isRendered).flatMap(dataRowsOf);
+  const rows = [...queryAll(TABLES).filter(isRendered).flatMap(dataRowsOf), ...cardsShown()];
+  if (saying.some((row) => nameOfRow(row) === wanted.value && !agreesWithAddress(row))) {
+    const needed = (settings.rowMatch ?? []).map(({ column, text }) => `${quote(text.value)} under ${column}`);
+    return `A row has that name, but not ${needed.join(' and ')}, which the profile's row_match asks for`;
+  }
   const names = [...saying, ...rows].slice(0, MOST_COMPARED).map(nameOfRow);
   const similar = nearMisses(wanted.value, names);
   if (similar.length > 0) return `Similar rows: ${listOf(similar.map(quote))}`;
-  return rows.length > 0 ? `The rows are ${listOf([...new Set(names)].map(quote))}` : 'The page shows no rows';
+  const listed = [...new Set(names)].slice(0, MOST_LISTED);
+  const rest = rows.length > MOST_LISTED ? ` and ${rows.length - listed.length} more` : '';
+  return rows.length > 0 ? `The rows are ${listOf(listed.map(quote))}${rest}` : 'The page shows no rows';
 }
 
 function textMisses(wanted: TextMatcher | undefined, others: string[]): string | undefined {

@@ -1,16 +1,16 @@
 import { RANK } from '../../selectors/text-match.js';
 import { activity, isNew, timersPending, wasTouched } from '../activity/activity.js';
-import { isDisabledHere } from '../activity/page-signals.js';
 import { EndWait, NotYet } from '../activity/retry.js';
-import type { Layers } from '../dom/layers.js';
+import { Layers } from '../dom/layers.js';
 import { FIELDS } from '../dom/roles.js';
 import { closest } from '../dom/tree.js';
 import { findRows, ROWS, type RowPart } from '../lists/tables.js';
+import { holdsOwnSearch, mayHoldMore } from '../lists/view.js';
 import type { Problem, Query, SettleLevel, Wait } from '../protocol.js';
 import { settings } from '../settings.js';
 import { type Candidates, findCandidates } from './candidates.js';
 import { describeInPlace, listOf, missesOf, quote, rowMisses } from './describe.js';
-import { findShown, matchParts, type QueryOptions } from './query.js';
+import { findShown, matchParts, nameIn, type QueryOptions } from './query.js';
 
 /** From candidates to the one element that is meant, or to the reason why there is none. */
 
@@ -55,16 +55,25 @@ function isLikelyEarly(element: Element, { scope }: Query, layers: Layers): bool
   );
 }
 
-/** Asks Node to turn the page, if the wanted row is not on this one and there is a next one. */
-export function lookOnNextPage(query: Query, layers: Layers, wait: Wait): void {
-  const { nextPage } = settings.profile;
+const askedAt = new WeakMap<Wait, number>();
+
+/**
+ * Asks Node to read the lists, if the wanted row is not shown and they may hold more. The object's bare name is looked
+ * for there too where a write has just put it there (`seeksName`), or where the runner's own search may hide it.
+ */
+export function lookThroughLists(query: Query, wait: Wait, seeksName = false): void {
+  if (!askedAt.has(wait)) askedAt.set(wait, performance.now());
+  if (wait.isInternal || performance.now() - (askedAt.get(wait) ?? 0) < (wait.listsReadForMs ?? 0)) return;
   const row = rowPartOf(query);
-  if (!nextPage || !row || wait.isInternal || findRows(row).length > 0) return;
-  const canTurn = (control: Element): boolean =>
-    !isDisabledHere(control) && !closest(control, '.disabled') && !layers.isBehindDialog(control);
-  if (!findShown([nextPage]).some(canTurn)) return;
+  const [first] = query.selector.parts;
+  const isByName = first && !query.scope && (seeksName || (holdsOwnSearch() && !new Layers().all[0]));
+  const name = row ? row.hasText : isByName ? nameIn(first) : undefined;
+  const part = row ?? (name && first);
+  if (!part || (row && findRows(row).length > 0) || !mayHoldMore()) return;
+  const selector = { source: query.selector.source, parts: [part] };
+  if (!row && findShown([selector]).length > 0) return;
   requireSettled('loading', wait);
-  throw new EndWait({ status: 'next-page', selector: nextPage });
+  throw new EndWait({ status: 'read-lists', row: { selector, name: name?.value } });
 }
 
 export function explainAbsence(query: Query, options: QueryOptions, { unscoped }: Candidates): Problem {
@@ -123,7 +132,7 @@ export function pickOne(query: Query, options: PickOptions, layers: Layers, wait
   const candidates = findCandidates(query, options, layers, options.keep);
   const [first, second] = candidates.best;
   if (!first) {
-    lookOnNextPage(query, layers, wait);
+    lookThroughLists(query, wait);
     return new NotYet(() => explainAbsence(query, options, candidates));
   }
   if (second && !options.takesFirst) return new NotYet(() => explainAmbiguity(query, candidates));

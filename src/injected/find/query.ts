@@ -7,7 +7,7 @@ import {
   rankWhole,
   sieveFor,
 } from '../../selectors/text-match.js';
-import type { Selector, SelectorPart, TextMatcher } from '../../selectors/types.js';
+import type { LiteralText, Selector, SelectorPart, TextMatcher } from '../../selectors/types.js';
 import { FailWait } from '../activity/retry.js';
 import { accessibleName, findByName, isFieldWrapper } from '../dom/names.js';
 import { BUTTON_INPUTS, findText, type Match, rankText, roughText, shownText } from '../dom/page-text.js';
@@ -15,7 +15,7 @@ import { CONTROLS, findByRole, isDropdown, isSearchBox, POPUP_OPENER, PRESSABLE 
 import { queryAll } from '../dom/shadow-roots.js';
 import { ancestryOf, closest, compareOrder, isWithin } from '../dom/tree.js';
 import { isChoiceInput, isPresent, isRendered, isTransparent } from '../dom/visibility.js';
-import { findRows, piecesOf } from '../lists/tables.js';
+import { findCardsWith, findRows, isInOtherRow, piecesOf } from '../lists/tables.js';
 import type { Mode } from '../protocol.js';
 
 /** The elements that a selector names. */
@@ -127,6 +127,12 @@ function matchPart(part: SelectorPart, options: QueryOptions, isLast: boolean, t
   }
 }
 
+/** The object's name, where a part finds an element by it. */
+export function nameIn(part: SelectorPart): LiteralText | undefined {
+  const text = part.kind === 'text' ? part.text : part.kind === 'role' ? (part.text ?? part.name) : undefined;
+  return text && isLiteral(text) && text.hasParameter ? text : undefined;
+}
+
 /** One match per element, with its best rank. */
 function distinct(matches: Match[]): Match[] {
   const ranks = new Map<Element, number>();
@@ -153,6 +159,7 @@ export function matchParts(parts: SelectorPart[], options: QueryOptions): Match[
     const inner = matches.flatMap((outer) =>
       (outer ? piecesOf(outer.element) : [undefined])
         .flatMap((top) => matchPart(part, options, isLast, top))
+        .filter(({ element }) => outer || !(nameIn(part) && isInOtherRow(element)))
         .map(({ element, rank }) => ({ element, rank: rank + (outer?.rank ?? 0) })),
     );
     matches = part.kind === 'row' ? bestRows(distinct(inner)) : distinct(inner);
@@ -185,3 +192,5 @@ export function matchSelector({ parts, source }: Selector, options: QueryOptions
 export function findShown(selectors: Selector[]): Element[] {
   return selectors.flatMap((selector) => matchSelector(selector, { mode: 'observe' }).map(({ element }) => element));
 }
+
+findCardsWith(findShown);

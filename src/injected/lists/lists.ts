@@ -10,7 +10,7 @@ import { isRendered } from '../dom/visibility.js';
 import { describe } from '../find/describe.js';
 import type { Found, ListState, SeenList } from '../protocol.js';
 import { settings } from '../settings.js';
-import { dataRowsOf, findRows, headersOf, headerText, TABLES } from './tables.js';
+import { cardsShown, dataRowsOf, findRows, headersOf, headerText, listAround, ROWS, TABLES } from './tables.js';
 
 const OVERLAYS = 'dialog, [role="dialog"], [role="alertdialog"], [role="alert"], [role="status"]';
 const EMPTY_LIST = {
@@ -40,7 +40,7 @@ export function identityOf(table: Element | undefined): Omit<SeenList, 'rows'> {
   const heading = titlesBefore(table, HEADINGS).at(-1);
   return {
     place: placeNow(),
-    columns: table ? headersOf(table).map(headerText).join('|') : '',
+    columns: table?.matches(TABLES) ? headersOf(table).map(headerText).join('|') : '',
     heading: heading ? titleText(heading) : '',
     tab: titlesBefore(table, '[role="tab"][aria-selected="true"]').map(titleText).join('|'),
   };
@@ -60,19 +60,34 @@ export function findLists(): SeenList[] {
   const sighted = settings.watchedRows.flatMap((text) =>
     findRows({ kind: 'row', hasText: text }).map(({ element }) => ({
       name: text.value,
-      table: closest(element, TABLES),
+      table: listAround(element),
     })),
   );
-  const tables = new Set([...queryAll(TABLES).filter(isListTable), ...sighted.map(({ table }) => table)]);
+  const tables = new Set([
+    ...queryAll(TABLES).filter(isListTable),
+    ...cardsShown().slice(0, 1),
+    ...sighted.map(({ table }) => table),
+  ]);
   return [...tables].map((table) => ({
     ...identityOf(table),
     rows: sighted.filter((row) => row.table === table).map(({ name }) => name),
   }));
 }
 
-function isPartlyDrawn(table: Element): boolean {
-  const total = Number(table.ariaRowCount);
-  return total === -1 || total > queryAll('tr, [role="row"]', table).length + 1;
+/** The lists that can be read. Of a table whose header is a table of its own, that is the body. */
+export function shownLists(): Element[] {
+  const tables = queryAll(TABLES).filter(
+    (table) =>
+      isRendered(table) && (isListTable(table) || closest(table, 'dialog, [role="dialog"]') || !closest(table, 'form')),
+  );
+  const outer = tables.filter((table) => !(table.parentElement && closest(table.parentElement, ROWS)));
+  const isHeaderOf = (table: Element, other: Element): boolean =>
+    other !== table && headersOf(other).some((header) => closest(header, TABLES) === table);
+  const holds = (table: Element, other: Element): boolean => other !== table && table.contains(other);
+  const bodies = outer.filter((table) => !outer.some((other) => isHeaderOf(table, other) || holds(table, other)));
+  const layers = new Layers();
+  const all = [...bodies, ...cardsShown().slice(0, 1)].sort(compareOrder);
+  return all.some((list) => !layers.isBehindDialog(list)) ? all.filter((list) => !layers.isBehindDialog(list)) : all;
 }
 
 export function listState(): ListState {
@@ -87,8 +102,7 @@ export function listState(): ListState {
     headings: titlesBefore(undefined, HEADINGS).map(titleText),
     lists,
     isEmptyList: lists.length === 0 && showsEmptyList(),
-    hasRows: tables.some((table) => dataRowsOf(table).length > 0),
-    isPartlyDrawn: tables.some(isPartlyDrawn),
+    hasRows: tables.some((table) => dataRowsOf(table).length > 0) || cardsShown().length > 0,
     searches: searchBoxes.map((input) => (input as HTMLInputElement).value),
     covered: new Layers().topDialog !== undefined,
   };

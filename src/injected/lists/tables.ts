@@ -1,8 +1,8 @@
 import { literal, RANK, rankContained, rankWhole, sieveFor } from '../../selectors/text-match.js';
-import type { LiteralText, SelectorPart } from '../../selectors/types.js';
+import type { LiteralText, Selector, SelectorPart } from '../../selectors/types.js';
 import { findText, isInSentence, type Match, rankText, roughText, shownText } from '../dom/page-text.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { ancestryOf, closest, innermost } from '../dom/tree.js';
+import { ancestryOf, closest, innermost, isWithin } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { settings } from '../settings.js';
 
@@ -53,9 +53,40 @@ export function spansTable({ childElementCount, firstElementChild }: Element): b
   return childElementCount === 1 && firstElementChild !== null && spanOf(firstElementChild) > 1;
 }
 
+export function isDataRow(row: Element, table: Element): boolean {
+  return (
+    closest(row, TABLES) === table && !closest(row, 'tfoot') && !spansTable(row) && !isHeaderRow(row) && isRendered(row)
+  );
+}
+
 export function dataRowsOf(table: Element): Element[] {
-  const isData = (row: Element): boolean => !closest(row, 'tfoot') && !spansTable(row) && !isHeaderRow(row);
-  return queryAll(ROWS, table).filter((row) => closest(row, TABLES) === table && isData(row) && isRendered(row));
+  return queryAll(ROWS, table).filter((row) => isDataRow(row, table));
+}
+
+let isFindingCards = false;
+let findShown: (selectors: Selector[]) => Element[] = () => [];
+
+/** Selectors find rows, and the profile names rows by selectors, so the selector engine hands itself in. */
+export function findCardsWith(find: typeof findShown): void {
+  findShown = find;
+}
+
+/** The rows that the profile names, such as cards or tabs. Its selectors may themselves ask for rows. */
+export function cardsShown(): Element[] {
+  const { rows = [] } = settings.profile;
+  if (rows.length === 0 || isFindingCards) return [];
+  isFindingCards = true;
+  try {
+    return [...new Set(findShown(rows))].filter((card) => !(card.matches(ROWS) && closest(card, TABLES)));
+  } finally {
+    isFindingCards = false;
+  }
+}
+
+/** The element that stands for a row's list: its table, or the first of the cards. */
+export function listAround(row: Element): Element | undefined {
+  const cards = cardsShown();
+  return cards.some((card) => isWithin(row, card)) ? cards[0] : closest(row, TABLES);
 }
 
 function firstRowsOf(table: Element): Element[] {
@@ -64,7 +95,7 @@ function firstRowsOf(table: Element): Element[] {
 }
 
 /** Its header rows. A table whose header stays in place is often two tables, the header's just before the body's. */
-function headerRowsOf(table: Element): Element[] {
+export function headerRowsOf(table: Element): Element[] {
   const own = firstRowsOf(table).filter(isHeaderRow);
   if (own.length > 0) return own;
   const before = ancestryOf(table)
@@ -141,6 +172,21 @@ function rankIn(holder: Element | undefined, text: LiteralText): number | undefi
   return ranks.length > 0 ? Math.min(...ranks) : undefined;
 }
 
+/** The profile's `row_match`. A column that the selector itself asks about is left to the selector. */
+export function agreesWithAddress(row: Element, asked: RowPart['cells'] = []): boolean {
+  return (settings.rowMatch ?? []).every(({ column, text }) => {
+    const header = spansTable(row) ? undefined : headerOver(row, column);
+    if (!header || asked.some((cell) => headerOver(row, cell.column) === header)) return true;
+    return rankIn(cellUnder(header, row), text) !== undefined;
+  });
+}
+
+/** Whether it lies in a row that `row_match` sets aside, such as a namesake's link. */
+export function isInOtherRow(element: Element): boolean {
+  const row = settings.rowMatch?.length ? closest(element, ROWS) : undefined;
+  return row !== undefined && !isHeaderRow(row) && !agreesWithAddress(row);
+}
+
 function rankRow(row: Element, { hasText, contains, cells = [] }: RowPart): number | undefined {
   const ranks = cells.map(({ column, text }) => {
     const header = spansTable(row) ? undefined : headerOver(row, column);
@@ -158,13 +204,15 @@ export function findRows(part: RowPart, top?: Element): Match[] {
   const texts = [part.hasText, part.contains, ...(part.cells ?? []).map(({ text }) => text)];
   const sieves = texts.flatMap((text) => (text ? [sieveFor(text)] : []));
   const mightBegin = (piece: Element): boolean => sieves[0]?.(roughText(piece)) ?? true;
-  const matches = queryAll(ROWS, top).flatMap((element) => {
+  const cards = cardsShown().filter((card) => !card.matches(ROWS) && (!top || (card !== top && isWithin(card, top))));
+  const matches = [...queryAll(ROWS, top), ...cards].flatMap((element) => {
     if (!mightBegin(element)) return [];
     const pieces = piecesOf(element);
     const text = pieces.map(roughText).join(' ');
     if (pieces.find(mightBegin) !== element || !sieves.every((mightHold) => mightHold(text))) return [];
     const rank = rankRow(element, part);
-    return rank === undefined || isHeaderRow(element) || !isRendered(element) ? [] : [{ element, rank }];
+    if (rank === undefined || isHeaderRow(element) || !isRendered(element)) return [];
+    return agreesWithAddress(element, part.cells) ? [{ element, rank }] : [];
   });
   return innermost(matches, ({ element }) => element);
 }
