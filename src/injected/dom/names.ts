@@ -7,14 +7,22 @@ import { queryAll } from './shadow-roots.js';
 import { ancestryOf, childrenOf, closest, isWithin, parentOf, referencedBy } from './tree.js';
 import { isChoiceInput, isPresent, isRendered } from './visibility.js';
 
-const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'name', 'title', 'alt', 'value'];
+const NAMING_ATTRIBUTES = ['aria-label', 'placeholder', 'aria-placeholder', 'name', 'title', 'alt', 'value'];
 /** What a name's rank grows by, for each weaker source of it. */
 const WEAKER = 2;
+const MOST_NAMED_SLOWLY = 50;
 const FARTHEST_LABEL = 8;
 const LABELS_AND_FIELDS = `label, ${FIELDS}, [aria-haspopup="listbox"]`;
 
-export function accessibleName(element: Element): string {
-  return computeAccessibleName(element, { computedStyleSupportsPseudoElements: false, hidden: !isRendered(element) });
+/** `withGenerated` takes in the text of `::before` and `::after`, as Chrome does. That is often only an icon or a star. */
+export function accessibleName(element: Element, withGenerated = false): string {
+  // A label that is itself hidden, such as a closed tooltip, counts with all that is hidden inside it.
+  const isHidden = (label: Element): boolean => label.ariaHidden === 'true' || !isRendered(label);
+  const hidden = !isRendered(element) || referencedBy(element, 'aria-labelledby').some(isHidden);
+  return computeAccessibleName(element, {
+    computedStyleSupportsPseudoElements: withGenerated,
+    hidden,
+  });
 }
 
 /** The field that a label with no valid `for` stands before. */
@@ -84,7 +92,11 @@ export function labelsByField(keep: (label: Element) => boolean = () => true): M
 /** What it may be called by, from the strongest source to the weakest. */
 export function namesOf(element: Element, labels: Element[]): string[][] {
   const attribute = (name: string): string[] => [element.getAttribute(name) ?? ''];
-  return [[accessibleName(element), ...labels.map(shownText)], attribute('placeholder'), attribute('name')];
+  return [
+    [accessibleName(element), ...labels.map(shownText), accessibleName(element, true)],
+    [...attribute('placeholder'), ...attribute('aria-placeholder')],
+    attribute('name'),
+  ];
 }
 
 function rankName(element: Element, labels: Element[], wanted: LiteralText, whole: boolean): number | undefined {
@@ -117,10 +129,14 @@ export function findByName(role: string, wanted: LiteralText, whole: boolean, to
     ) ||
     mightHold(roughText(element)) ||
     (element.firstElementChild !== null && element.querySelector('[alt], [aria-label], [title]') !== null);
-  const matches = findByRole(role, top, mightMatch).flatMap((element) => {
+  const ranked = (element: Element): Match[] => {
     const rank = isPresent(element) ? rankName(element, labels.get(element) ?? [], wanted, whole) : undefined;
     return rank === undefined ? [] : [{ element, rank }];
-  });
+  };
+  const likely = findByRole(role, top, mightMatch).flatMap(ranked);
+  // A name may also come from a style sheet, from two labels or from the browser, which only the slow way finds.
+  const others = likely.length === 0 ? findByRole(role, top) : [];
+  const matches = others.length <= MOST_NAMED_SLOWLY ? [...likely, ...others.flatMap(ranked)] : likely;
   // A dropdown may keep a native one of the same name for the form, which it hides from screen readers.
   const isHidden = (element: Element): boolean => closest(element, '[aria-hidden="true"]') !== undefined;
   const hasDrawn = matches.some(({ element, rank }) => rank < 2 * WEAKER && isDropdown(element) && !isHidden(element));
