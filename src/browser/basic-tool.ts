@@ -72,6 +72,8 @@ export class BasicToolAdapter implements BrowserTool {
         return this.#send(asked, signal);
       case 'drag':
         throw cannot('drag');
+      case 'read_rows':
+        throw cannot('read a whole list');
       case 'add_item':
         await send({ action: 'fill', ...aimAt(asked.target), value: asked.value });
         return send({ action: 'press', ...aimAt(asked.target), key: 'Enter' });

@@ -95,7 +95,7 @@ const QUESTIONS: {
   is_shown: async (request, driver, deadline) => ({ isShown: await isShown(driver, aim(request, driver), deadline) }),
   check_row: async (check, driver, deadline) => ({ finding: await checkRow(driver, check, deadline) }),
   find_row: async ({ row }, driver, deadline) => ({ listed: await isListed(driver, row, deadline) }),
-  read_rows: async (_request, driver, deadline) => ({ rows: await listRows(driver, deadline) }),
+  read_rows: async ({ target }, driver, deadline) => ({ rows: await listRows(driver, deadline, target) }),
   check_list_page: async (_request, driver, deadline) => ({ finding: await checkListPage(driver, deadline) }),
   check_login: async (_request, driver, deadline) => ({ finding: await checkLogin(driver, deadline) }),
   diagnose: async ({ code }, driver, deadline) => ({

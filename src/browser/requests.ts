@@ -122,8 +122,8 @@ export type InternalRequest =
   | ({ action: 'check_change' } & WorkflowScope & Timed)
   /** Whether a list on this page has the row. After `yes` it is on the screen. */
   | ({ action: 'find_row'; row: LiteralText } & Timed)
-  /** Reads the page's one list to its end, or rejects. */
-  | ({ action: 'read_rows' } & Timed)
+  /** Reads the page's one list, or the one at the target, to its end, or rejects. */
+  | ({ action: 'read_rows'; target?: Target } & Timed)
   | ({ action: 'check_list_page' } & Timed)
   | ({ action: 'check_login' } & Timed)
   /** Gathers what the page can tell of a failure with this code. */

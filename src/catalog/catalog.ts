@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { InputError, messageOf } from '../core/errors.js';
 import type { WorkflowDefinition } from '../workflow/definition.js';
 import { catalogRootIn, statOf } from './files.js';
@@ -41,14 +42,29 @@ export class Catalog {
   async get(reference: string): Promise<WorkflowDefinition> {
     if (!this.files.isConfined) return handOut(this.files.find(reference, ['', this.folder]));
     const file = this.files.scan().has(reference) ? this.files.fileOfReference(reference) : undefined;
-    if (file === undefined) throw this.files.notFound(reference);
-    return handOut(this.files.load(file));
+    const source = file === undefined ? this.files.impliedList(reference) : this.files.load(file);
+    if (!source) throw this.files.notFound(reference);
+    return handOut(source);
   }
 
   /** The workflows that have every word of `query`, the best match first. With no query, all, by reference. */
   async list(query = ''): Promise<CatalogEntry[]> {
     const entries = [...this.files.scan()].flatMap(([ref, files]) => files.map((file) => this.#entry(ref, file)));
     return search(entries, query);
+  }
+
+  /** @internal As `list`, with each `RESOURCE/list` that has no file where the query has the word "list". */
+  async listWithImplied(query = ''): Promise<CatalogEntry[]> {
+    const written = await this.list(query);
+    if (!/\blists?\b/i.test(query)) return written;
+    const index = this.files.scan();
+    const implied = [...new Set([...index.keys()].map((ref) => `${posix.dirname(ref)}/list`))].flatMap((ref) => {
+      const compiled = this.files.impliedList(ref, index)?.compiled;
+      if (!compiled) return [];
+      const { id, label, resource, operation } = compiled.definition;
+      return { ref, file: compiled.locate([]).file ?? '', id, label, resource, operation };
+    });
+    return search([...written, ...implied], query);
   }
 
   #entry(ref: string, file: string): CatalogEntry {

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, posix, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '../core/data-path.js';
 import { InputError } from '../core/errors.js';
 import { quoted } from '../core/problems.js';
@@ -19,6 +20,7 @@ import {
   YAML_ENDING,
   yamlFilesUnder,
 } from './files.js';
+import { folderOfList, impliedList } from './implied-list.js';
 import { compileOrThrow, type Library, type Source } from './sources.js';
 
 /** Throws a `WorkflowValidationError`. */
@@ -42,6 +44,7 @@ export class CatalogFolder implements Library {
     entriesOf(folder).filter(({ name }) => /^site\.ya?ml$/i.test(name)),
   );
   readonly #filesById = new Map<string, string>();
+  readonly #impliedLists = new Map<string, Source>();
   #index: Map<string, string[]> | undefined;
   #confined: CatalogFolder | undefined;
 
@@ -74,11 +77,36 @@ export class CatalogFolder implements Library {
     return this.#sources.get(file);
   }
 
-  /** `name` is a reference, else a path from one of `bases`, else an id. */
+  /** `name` is a reference, else a path from one of `bases`, else an id, else a list that needs no file. */
   find(name: string, bases: string[]): Source {
     const file = this.fileOfReference(name) ?? this.#fileAtPath(name, bases) ?? this.#fileWithId(name);
-    if (file === undefined) throw this.notFound(name);
-    return this.load(file);
+    const source = file === undefined ? this.impliedList(name) : this.load(file);
+    if (!source) throw this.notFound(name);
+    return source;
+  }
+
+  /** `RESOURCE/list`, made from the resource's valid workflows. Undefined if a file has that reference. */
+  impliedList(reference: string, index = this.scan()): Source | undefined {
+    const folder = folderOfList(reference);
+    if (folder === undefined || index.has(reference)) return undefined;
+    const siblings = [...index]
+      .flatMap(([sibling, files]) => (posix.dirname(sibling) === folder ? files : []))
+      .flatMap((file) => {
+        try {
+          return this.load(file).compiled;
+        } catch (error) {
+          if (error instanceof InputError) return [];
+          throw error;
+        }
+      });
+    const compiled = impliedList(folder, siblings);
+    if (!compiled) return undefined;
+    // The linker knows a workflow by its source, so an unchanged one must stay the same object.
+    const earlier = this.#impliedLists.get(reference);
+    if (earlier && isDeepStrictEqual(earlier.compiled.definition, compiled.definition)) return earlier;
+    const source = { compiled, reference, library: this };
+    this.#impliedLists.set(reference, source);
+    return source;
   }
 
   child(reference: string, { path }: Source): Source {
@@ -99,7 +127,10 @@ export class CatalogFolder implements Library {
   notFound(name: string): InputError {
     const where =
       this.folder === undefined ? ', and no catalog to look in' : ` in the catalog ${shortPath(resolve(this.folder))}`;
+    const folder = folderOfList(name);
+    const hasFolder = [...this.scan().keys()].some((reference) => posix.dirname(reference) === folder);
     const advice =
+      (hasFolder ? `The workflows in ${folder}/ do not begin at one list's address, so it needs a file.` : undefined) ??
       didYouMean(name, this.scan().keys()) ??
       (this.folder === undefined ? 'Name one with --catalog.' : 'List the workflows to see what there is.');
     return new InputError('workflow_not_found', `There is no workflow ${quoted(name)}${where}. ${advice}`);

@@ -19,6 +19,8 @@ export interface Source {
   compiled: CompiledWorkflow;
   /** Absolute. */
   path?: string;
+  /** Of a workflow that has no file. */
+  reference?: string;
   library?: Library;
 }
 

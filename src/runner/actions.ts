@@ -1,16 +1,18 @@
 import { aimAt } from '../browser/basic-tool.js';
-import type { BrowserRequest, BrowserResult } from '../browser/browser-tool.js';
+import type { AnswerTo, BrowserRequest } from '../browser/browser-tool.js';
 import type { ActionName, BoundStep } from '../workflow/bound-step.js';
+import type { RunData } from './types.js';
 
 type Untimed<Request> = Request extends unknown ? Omit<Request, 'timeoutMs'> : never;
 
 /** What an action has to work with. */
 export interface ActionContext {
   /** Sends a request to the browser tool, with the step's timeout and the run's abort signal. */
-  browser(request: Untimed<BrowserRequest>): Promise<BrowserResult>;
+  browser<Request extends Untimed<BrowserRequest>>(request: Request): Promise<AnswerTo<Request['action']>>;
   /** Takes the step's screenshot, under this name if one is given. */
   screenshot(name?: string): Promise<unknown>;
   store(name: string, value: string): void;
+  storeData(name: string, value: RunData[string]): void;
 }
 
 type Performer<Name extends ActionName> = (step: BoundStep<Name>, context: ActionContext) => Promise<unknown>;
@@ -42,8 +44,11 @@ const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
   assert: ({ target, hidden, expectedText: text, expectedValue: value }, { browser }) =>
     browser({ action: 'expect', target, hidden, text, value }),
   screenshot: ({ name }, { screenshot }) => screenshot(name),
-  extract: async ({ target, as }, { browser, store }) =>
-    store(as, (await browser({ action: 'get_text', ...aimAt(target) })).text ?? ''),
+  extract: async ({ whole, target, as }, { browser, store, storeData }) => {
+    if (!whole) return store(as, (await browser({ action: 'get_text', ...aimAt(target) })).text ?? '');
+    const { rows } = await browser({ action: 'read_rows', target });
+    storeData(as, rows);
+  },
   upload: ({ target, files }, { browser }) => browser({ action: 'upload', target, files }),
   // Its child's steps are in the plan already, and the runner goes through them like any others.
   'run-workflow': async () => {},

@@ -2,7 +2,7 @@ import type { BrowserRequest } from '../browser/browser-tool.js';
 import type { SecretTarget } from '../browser/requests.js';
 import type { PlannedStep } from '../catalog/plan-types.js';
 import { isSecretName } from '../core/secrets.js';
-import { hasTrait } from '../workflow/actions.js';
+import { storedName } from '../workflow/actions.js';
 import type { StepInfo } from './types.js';
 
 /** Captions for an observable run, and the secrets to hide in its pictures. */
@@ -19,7 +19,7 @@ export function captionFor({ stepId, description, index, total }: StepInfo, dela
 /** These are masked from the start of the run, since the page shows such a secret before the step that reads it. */
 export function secretTargetsOf(steps: PlannedStep[]): SecretTarget[] {
   return steps.flatMap(({ id, definition, preview, child, subSteps }) => {
-    const isSecret = hasTrait(definition.action, 'stores') && isSecretName(String(definition.as));
+    const isSecret = isSecretName(storedName(definition) ?? '');
     const own = isSecret ? [{ stepId: id, target: preview?.action === 'extract' ? preview.target : undefined }] : [];
     return [...own, ...secretTargetsOf([...(child?.steps ?? []), ...subSteps])];
   });

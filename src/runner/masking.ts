@@ -2,7 +2,7 @@
 // with the password "console" the code is still `console_unreachable`.
 
 import type { Secrets } from '../core/secrets.js';
-import type { FailureDetail, StepResult, WorkflowRunResult } from './types.js';
+import type { FailureDetail, RunData, StepResult, WorkflowRunResult } from './types.js';
 
 export function maskStep(step: StepResult, secrets: Secrets): StepResult {
   return { ...step, ...(step.error !== undefined && { error: secrets.mask(step.error) }) };
@@ -13,11 +13,22 @@ export function maskResult(result: WorkflowRunResult, secrets: Secrets): Workflo
   return {
     ...result,
     ...secrets.maskDeep({ label, object, outputs, warnings }),
+    ...(result.data && { data: maskData(result.data, secrets) }),
     steps: steps.map((step) => maskStep(step, secrets)),
     ...(error && { error: { ...error, message: secrets.mask(error.message) } }),
     // The page chose these paths, and may have put a token in one.
     writes: writes.map((write) => ({ ...write, path: secrets.mask(write.path) })),
   };
+}
+
+/** Headings and labels are the page's text too. */
+function maskData(data: RunData, secrets: Secrets): RunData {
+  if (secrets.values.length === 0) return data;
+  const mask = (record: Record<string, string> = {}) =>
+    Object.fromEntries(Object.entries(record).map((entry) => entry.map((text) => secrets.mask(text))));
+  return Object.fromEntries(
+    Object.entries(data).map(([name, read]) => [name, Array.isArray(read) ? read.map(mask) : mask(read)]),
+  );
 }
 
 export function maskDetail(detail: FailureDetail, secrets: Secrets): FailureDetail {

@@ -8,6 +8,7 @@ import type {
   ConditionResult,
   FailureDetail,
   PlayOptions,
+  RunData,
   RunEvent,
   StepInfo,
   StepResult,
@@ -27,6 +28,7 @@ export class ResultBuilder {
   readonly extracted: Record<string, string> = Object.create(null);
   readonly #entries: Entry[] = [];
   readonly #conditions = new Map<PlannedCondition, ConditionResult>();
+  readonly #data = new Map<string, RunData[string]>();
   readonly #warnings = new Set<string>();
   readonly #givenSecrets = new Secrets();
   readonly #startedAt = performance.now();
@@ -88,6 +90,10 @@ export class ResultBuilder {
     this.options.onExtract?.(name, value);
   }
 
+  storeData(name: string, value: RunData[string]): void {
+    this.#data.set(name, value);
+  }
+
   warn(message: string): void {
     if (this.#warnings.has(message)) return;
     this.#warnings.add(message);
@@ -138,6 +144,7 @@ export class ResultBuilder {
       ...evidence,
       ...(this.#failure && { proof: 'none' }),
       outputs: {},
+      ...(this.#data.size > 0 && { data: Object.fromEntries(this.#data) }),
       warnings: [...this.#warnings],
     };
     return { ...maskResult(result, secrets), outputs: Object.fromEntries(outputs) };

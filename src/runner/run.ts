@@ -224,9 +224,10 @@ export class Run {
 
   #contextFor(entry: Entry, timeoutMs: number): ActionContext {
     return {
-      browser: (request) => this.#browser.send({ ...request, timeoutMs } as BrowserRequest),
+      browser: (request) => this.#browser.send({ ...request, timeoutMs } as typeof request & BrowserRequest),
       screenshot: (name) => this.#screenshots.take(entry, name),
       store: (name, value) => this.#results.store(name, value),
+      storeData: (name, value) => this.#results.storeData(name, value),
     };
   }
 

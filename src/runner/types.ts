@@ -23,6 +23,13 @@ export interface ConditionResult {
 
 export type { WriteRecord };
 
+/** Lists and views that a run read, each under its step's `as`. The page's text, by column heading or by label. */
+export interface RunData {
+  rows?: Record<string, string>[];
+  fields?: Record<string, string>;
+  [name: string]: Record<string, string>[] | Record<string, string> | undefined;
+}
+
 export interface WorkflowRunResult extends RunEvidence {
   workflowId: string;
   label: string;
@@ -39,6 +46,8 @@ export interface WorkflowRunResult extends RunEvidence {
   error?: { code: string; message: string };
   conditions: ConditionResult[];
   outputs: Record<string, string>;
+  /** Absent if the run read no list or view. */
+  data?: RunData;
   warnings: string[];
 }
 

@@ -8,6 +8,8 @@ import { errorResult, type ToolResult, textResult } from './tool.js';
 
 const MAX_ERROR_LENGTH = 4000;
 const MAX_OUTPUTS_LENGTH = 8000;
+const MAX_DATA_LENGTH = 12_000;
+const MAX_CELL_LENGTH = 1000;
 const MAX_ITEM_LENGTH = 200;
 
 export const RESTARTED = 'note: the browser had died and was started again, on a blank page.';
@@ -40,6 +42,7 @@ export function answerOf(subject: string, played: Played, secrets: Secrets, note
     ...(result.error ? [`sideEffects: ${SIDE_EFFECTS[result.sideEffects]}`] : []),
     proofOf(result),
     ...factsOf(result),
+    ...dataOf(result),
     ...(to ? [`page: ${clip(to, MAX_ITEM_LENGTH)}`] : []),
     ...(failure?.screenshotPath ? [`screenshot: ${failure.screenshotPath}`] : picturesOf(result)),
     ...(result.error?.code === 'origin_not_allowed' ? [OTHER_ORIGIN] : []),
@@ -75,6 +78,31 @@ function factsOf({ conditions, writes, outputs, downloads = [], warnings }: Work
     ),
     ...listOf('warnings', warnings, 2),
   ];
+}
+
+/** Whole rows and fields are left off, so that what remains is still JSON. */
+function dataOf({ data }: WorkflowRunResult): string[] {
+  if (!data) return [];
+  const reads = Object.entries(data);
+  const notes: string[] = [];
+  const clipped = (record: Record<string, string> = {}) =>
+    Object.entries(record).map(([key, text]) => [clip(key, MAX_ITEM_LENGTH), clip(text, MAX_CELL_LENGTH)]);
+  const fitting = <Item>(name: string, items: Item[]): Item[] => {
+    let room = MAX_DATA_LENGTH / reads.length;
+    const kept = items.filter((item) => {
+      room -= JSON.stringify(item).length + 1;
+      return room >= 0;
+    });
+    if (kept.length < items.length) notes.push(`note: data.${name} shows the first ${kept.length} of ${items.length}.`);
+    return kept;
+  };
+  const shown = reads.map(([name, read]) => [
+    name,
+    Array.isArray(read)
+      ? fitting(name, read.map(clipped).map(Object.fromEntries))
+      : Object.fromEntries(fitting(name, clipped(read))),
+  ]);
+  return [`data: ${JSON.stringify(Object.fromEntries(shown))}`, ...notes];
 }
 
 function picturesOf({ steps }: WorkflowRunResult): string[] {

@@ -49,7 +49,7 @@ export class Offer {
   async list(query?: string): Promise<CatalogEntry[]> {
     const { catalog } = this;
     if (!catalog) return [];
-    const entries = await catalog.list(query);
+    const entries = await catalog.listWithImplied(query);
     if (!this.isLimited) return entries;
     const isOffered = ({ ref }: CatalogEntry) => this.#load(ref, catalog).then(Boolean, () => false);
     const verdicts = await Promise.all(entries.map((entry) => this.#passes(entry) && isOffered(entry)));
@@ -93,7 +93,10 @@ export class Offer {
   }
 }
 
-function identityOf({ path = '', compiled }: Source, { folder }: Catalog): Pick<CatalogEntry, 'ref' | 'operation'> {
-  const ref = relative(join(folder, 'workflows'), path).replaceAll(sep, '/').replace(YAML_ENDING, '');
+function identityOf(
+  { path = '', reference, compiled }: Source,
+  { folder }: Catalog,
+): Pick<CatalogEntry, 'ref' | 'operation'> {
+  const ref = reference ?? relative(join(folder, 'workflows'), path).replaceAll(sep, '/').replace(YAML_ENDING, '');
   return { ref, operation: compiled.definition.operation };
 }

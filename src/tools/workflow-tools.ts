@@ -19,7 +19,7 @@ export function listWorkflows({ offer }: Workbench): AgentTool {
   return defineTool({
     name: 'list_workflows',
     description:
-      'Searches the catalog of console operations that run in one call. Look here before you use the browser.',
+      'Searches the catalog of console operations that run in one call. Look here before you use the browser. RESOURCE/list reads any list.',
     input: z.strictObject({
       query: z.string().optional().describe('Words that must all match, such as "create origin pool"'),
       page: z.int().min(1).default(1),

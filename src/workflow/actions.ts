@@ -1,10 +1,12 @@
 import { parseKeyChord } from '../core/keys.js';
 import { fillName, parseTemplate, placeholdersOf, UnfitValueError } from '../selectors/template.js';
+import type { Target } from '../selectors/types.js';
+import type { WorkflowStep } from './definition.js';
 import { parseBoolean } from './params.js';
 import { COMMON_FIELDS, field, type StepField, type StepFields } from './step-fields.js';
 import type { StepReader } from './step-reader.js';
 import { buildUrl, checkUrl } from './url.js';
-import { type Binder, itemsOf, textLookup, typedValue, type Values } from './values.js';
+import { type Binder, itemsOf, textLookup, typedValue, type Values, writtenText } from './values.js';
 
 export type ActionTrait =
   /** It acts on the page as a person would, so it may cause a write and is never repeated. */
@@ -33,6 +35,19 @@ export interface ActionFormat {
 
 /** A click other than a single one with the left button. */
 export type Gesture = 'double' | 'right';
+
+/** What an `extract` reads: one element's text, or a whole list or view. */
+type Extraction = { as: string } & ({ whole?: undefined; target: Target } | { whole: 'rows'; target?: Target });
+
+/** What an `extract` step puts in the result's `data`. Undefined for one that stores a text. */
+export function wholeReadBy(step: WorkflowStep): 'rows' | undefined {
+  return step.action === 'extract' && step.rows === true ? 'rows' : undefined;
+}
+
+/** The name under which a step stores a text, for the outputs and for later placeholders. */
+export function storedName(step: WorkflowStep): string | undefined {
+  return hasTrait(step.action, 'stores') && !wholeReadBy(step) ? writtenText(step.as) : undefined;
+}
 
 const DIALOG_ANSWERS = ['accept', 'dismiss'] as const;
 
@@ -201,13 +216,20 @@ export const ACTIONS = {
   },
   extract: {
     traits: ['observes', 'stores'],
-    required: {
+    optional: {
       selector,
       as: field.identifier('a name of letters, digits and _, for the outputs and for later placeholders.'),
+      rows: field.flag("true reads a whole list into the result's data, as records by column heading."),
     },
-    read(step) {
-      const [target, as] = [step.target(), step.written('as')];
-      return (values) => ({ target: target(values), as });
+    read(step): Binder<Extraction> {
+      const whole = wholeReadBy(step.step);
+      const target = step.has('selector') ? step.target() : undefined;
+      const as = step.has('as') ? step.written('as') : (whole ?? '');
+      if (whole) return (values) => ({ whole, as, ...(target && { target: target(values) }) });
+      for (const key of ['selector', 'as'].filter((key) => !step.has(key)))
+        step.error(key, `The extract step needs "${key}".`, 'Only "rows: true" and "fields: true" do without.');
+      // A workflow with an error is never bound, so the empty selector is never seen.
+      return (values) => ({ target: target?.(values) ?? { selector: { source: '', parts: [] } }, as });
     },
   },
   upload: {

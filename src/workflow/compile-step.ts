@@ -1,7 +1,7 @@
 import { type DataPath, isRecord } from '../core/data-path.js';
 import { type Problem, quoted } from '../core/problems.js';
 import { placeholdersOf, type Template } from '../selectors/template.js';
-import { type ActionName, fieldsOf, formatOf, hasTrait, isActionName } from './actions.js';
+import { type ActionName, fieldsOf, formatOf, hasTrait, isActionName, storedName } from './actions.js';
 import type { BoundStep, PageCondition } from './bound-step.js';
 import type { WorkflowStep } from './definition.js';
 import type { Findings } from './findings.js';
@@ -55,7 +55,7 @@ export function compileSteps(
     const condition = reader.has('condition') ? reader.attempt('condition', parseStepCondition) : undefined;
     const when = isRecord(definition.when) ? readWhen(definition.when, reader) : undefined;
     const childArguments = hasTrait(definition.action, 'runsChild') ? readChildArguments(reader) : [];
-    const stores = hasTrait(definition.action, 'stores') ? reader.written('as') : undefined;
+    const stores = storedName(definition);
     return {
       definition,
       path: here,

@@ -33,6 +33,7 @@ export const field = {
   typed: kind(TEXTS, 'typed'),
   list: kind(TEXTS, 'list'),
   map: kind({ type: ['object', 'null'], additionalProperties: { if: { type: 'null' }, else: TEXTS } }, 'map'),
+  flag: kind({ type: 'boolean' }),
   fileName: kind(TEXT),
   name: kind({ type: 'string', minLength: 1 }),
   identifier: kind({ type: 'string', pattern: '^[A-Za-z_][A-Za-z0-9_]*$' }),

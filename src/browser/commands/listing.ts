@@ -4,9 +4,10 @@ import type { Deadline } from '../../core/deadline.js';
 import type { ListIdentity } from '../../injected/lists/identity.js';
 import type { ListState } from '../../injected/protocol.js';
 import { quoteText } from '../../selectors/quote.js';
-import type { LiteralText, Selector } from '../../selectors/types.js';
+import type { LiteralText, Selector, Target } from '../../selectors/types.js';
 import { PageFailure } from '../failure.js';
 import { locate, retryFor } from '../input/locate.js';
+import { nameOf } from '../input/progress.js';
 import { findRow, NARROWED, NO_LIST, readRows } from '../lists/reader.js';
 import type { Driver } from '../page/driver.js';
 import { settle } from '../proof/settling.js';
@@ -59,7 +60,8 @@ export async function isListed(driver: Driver, row: LiteralText, deadline: Deadl
   return lookForRow(driver, row, await driver.askPage(deadline.renewed(), 'listState'), deadline.renewed());
 }
 
-export async function listRows(driver: Driver, deadline: Deadline): Promise<Record<string, string>[]> {
+export async function listRows(driver: Driver, deadline: Deadline, target?: Target): Promise<Record<string, string>[]> {
+  if (target) await locate(driver, target, { kind: 'see' }, { expected: `${nameOf(target)} to show`, deadline });
   for (;;) {
     const isQuiet = await settle(driver, driver.limits.settle.full, deadline);
     const state = await driver.askPage(deadline.renewed(), 'listState');

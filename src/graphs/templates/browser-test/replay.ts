@@ -64,7 +64,7 @@ function operationsOf(planned: PlannedStep, place: Place, standIns: StandIns): O
     );
   const { child, description, timeoutMs, subSteps } = planned;
   const step = planned.bind(standIns.values);
-  if (step.action === 'extract') standIns.add(step.as);
+  if (step.action === 'extract' && !step.whole) standIns.add(step.as);
   const inner = (steps: PlannedStep[]) =>
     steps.flatMap((each) => operationsOf(each, { ...place, role: 'inner' }, standIns));
   return [

@@ -150,6 +150,8 @@ export class SpecSteps {
         this.#check(step, description);
         break;
       case 'extract': {
+        // A test has no result to put a list or a view in, and no later step can use one.
+        if (step.whole) break;
         const [it, { kind }] = this.#find('read', step.target);
         const text = kind === 'select' ? `${it}.locator('option:checked')` : it;
         this.#awaitLoading();
