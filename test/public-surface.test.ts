@@ -46,18 +46,18 @@ const GRAPH_RUN = '--workflow= --agent= --node= --session= --resume --force --ma
 
 const COMMANDS = {
   catwalk: '-V|--version',
-  'catwalk run': `${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run --step --from= --video=`,
+  'catwalk run': `--check ${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run --step --from= --video=`,
   'catwalk validate': '--catalog= --json --strict',
   'catwalk list': '--catalog= --json',
   'catwalk show': '--catalog= --json',
   'catwalk demo': `${PACE} ${REPORTS} ${CHROME} --serve --port= --login --step --video=`,
   'catwalk inspect': `${CONSOLE} ${BROWSER} --try= --context= --click= --limit= --login-form --timeout= --json`,
   'catwalk login': `${CONSOLE} ${BROWSER} --timeout= --json`,
-  'catwalk suite': `${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run
+  'catwalk suite': `--check ${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run
     -j|--jobs= --shard= --tag= --grep= --last-failed --bail --retries= --redis= --queue=`,
   'catwalk worker': `${BROWSER} --redis= --queue= -j|--jobs= --base-url=`,
   'catwalk graph': '',
-  'catwalk graph run': `${STORE} ${GRAPH_RUN} ${CONSOLE} ${PACE} ${REPORTS} ${BROWSER} -i|--input=`,
+  'catwalk graph run': `--check ${STORE} ${GRAPH_RUN} ${CONSOLE} ${PACE} ${REPORTS} ${BROWSER} -i|--input=`,
   'catwalk graph validate': `${STORE} --workflow= --catalog= --json`,
   'catwalk graph show': `${STORE} --workflow= --json`,
   'catwalk graph list': `${STORE} --json`,
@@ -69,7 +69,7 @@ const COMMANDS = {
   'catwalk workflow download': `${STORE} --file= --type= --json`,
   'catwalk test': `${STORE} ${GRAPH_RUN} ${CONSOLE} ${PACE} ${REPORTS} ${BROWSER} ${LIMITS} --output-dir=`,
   'catwalk init': '--agent=',
-  'catwalk mcp': `${CONSOLE} ${PACE} ${BROWSER} ${LIMITS}`,
+  'catwalk mcp': `--check ${CONSOLE} ${PACE} ${BROWSER} ${LIMITS}`,
 };
 
 // An argument that ends in "?" may be left out.
@@ -111,7 +111,7 @@ const CODES = {
     service_rate_limit service_refused service_uncertain session_closed skill_unavailable stage_failed stalled
     state_not_a_list test_failed timeout unexpected unknown_target video_failed worker_lost write_not_repeated`,
   surroundings: `
-    agent_unavailable browser_closed browser_launch_failed browser_unreachable chrome_not_found
+    agent_unavailable browser_closed browser_launch_failed browser_unreachable chrome_not_found gate_unavailable
     console_unreachable ffmpeg_not_found login_required page_closed page_crashed page_frozen redis_unreachable`,
 };
 

@@ -8,6 +8,7 @@ await build({
     // Loaded only by the runs that need them.
     inspect: 'src/injected/bundles/inspect/main.ts',
     overlay: 'src/injected/bundles/overlay/main.ts',
+    gate: 'src/injected/bundles/gate/main.ts',
     masks: 'src/injected/bundles/masks/main.ts',
   },
   outdir: 'dist/page',

@@ -1,9 +1,13 @@
 import { Deadline } from '../core/deadline.js';
-import type { BrowserRequest, BrowserResult, BrowserTool } from './browser-tool.js';
+import type { AnswerTo, BrowserRequest, BrowserResult, BrowserTool } from './browser-tool.js';
 import { type AttachedTab, Chrome } from './cdp/chrome.js';
 import type { ConnectOptions, LaunchOptions } from './cdp/launch-options.js';
 import { dispatch } from './dispatch.js';
+import { Gate, gateUnavailable } from './gate/gate.js';
+import { serveGated } from './gate/gated-requests.js';
+import { loginOf } from './gate/login-state.js';
 import { Driver } from './page/driver.js';
+import { readStorage } from './page/storage.js';
 import type { StorageState } from './page/storage-state.js';
 import type { Limits } from './proof/limits.js';
 
@@ -16,6 +20,7 @@ interface Opening {
   tab?: AttachedTab;
   storageState?: StorageState;
   limits?: Limits;
+  isGated?: boolean;
 }
 
 /** Drives one tab of a real Chrome, and the tabs that it opens, over the DevTools protocol. */
@@ -23,6 +28,10 @@ export class CdpBrowserTool implements BrowserTool {
   readonly #driver: Driver;
   readonly #ownsChrome: boolean;
   #closing: Promise<void> | undefined;
+  /** While a gate is open: the tool that serves all requests, and how many callers have asked for it. */
+  #gated: { tool: CdpBrowserTool; users: number } | undefined;
+  /** Where the last check ended, and the login that one made. The next check starts from them; no real run does. */
+  #lastCheck: { url?: string; login?: StorageState } = {};
 
   private constructor(driver: Driver, ownsChrome: boolean) {
     this.#driver = driver;
@@ -67,11 +76,15 @@ export class CdpBrowserTool implements BrowserTool {
 
   static async #open(
     chrome: Chrome,
-    { ownsChrome, ownContext, tab, storageState, limits }: Opening,
+    { ownsChrome, ownContext, tab, storageState, limits, isGated }: Opening,
   ): Promise<CdpBrowserTool> {
-    const driver = new Driver(chrome, ownContext ? await chrome.newContext() : undefined, limits);
+    // A gate lifts when the connection ends, so its context must end then too.
+    const contextId = ownContext ? await chrome.newContext(isGated) : undefined;
+    const driver = new Driver(chrome, contextId, limits);
+    if (isGated && contextId) driver.gate = new Gate(driver, contextId);
     const tool = new CdpBrowserTool(driver, ownsChrome);
     try {
+      await driver.gate?.putUp();
       if (storageState) await driver.seed.apply(driver, storageState);
       driver.adopt(tab ?? (await chrome.newTab(driver.contextId)));
       await driver.tab.answer(driver.tab.ready, new Deadline(TAB_READY_MS, chrome.options.signal));
@@ -83,7 +96,61 @@ export class CdpBrowserTool implements BrowserTool {
   }
 
   execute(request: BrowserRequest, signal?: AbortSignal): Promise<BrowserResult> {
-    return dispatch(this.#driver, request, signal);
+    if (request.action === 'open_gate') return this.#openGate(request, signal);
+    if (request.action === 'close_gate') return this.#closeGate();
+    if (this.#gated) return this.#gated.tool.execute(request, signal);
+    const { login } = this.#lastCheck;
+    if (request.action === 'storage_state' && login) return Promise.resolve({ storageState: login } as BrowserResult);
+    if (request.action === 'begin_step') this.#lastCheck = {};
+    const serve = (asked: BrowserRequest, until?: AbortSignal) => dispatch(this.#driver, asked, until);
+    return this.#driver.gate ? serveGated(this.#driver.gate, request, serve, signal) : serve(request, signal);
+  }
+
+  async #openGate(
+    { profile, baseUrl, keepsPage }: Extract<BrowserRequest, { action: 'open_gate' }>,
+    signal?: AbortSignal,
+  ): Promise<AnswerTo<'open_gate'>> {
+    if (this.#gated) {
+      this.#gated.users++;
+      return { isGated: true };
+    }
+    const { chrome, limits, origins, screencast, tab, fault } = this.#driver;
+    if (fault) throw fault;
+    const { url = tab.url, login } = this.#lastCheck;
+    const storageState = login ?? (await loginOf(this.#driver, baseUrl, new Deadline(TAB_READY_MS, signal)));
+    const opening = { ownsChrome: false, ownContext: true, isGated: true, storageState, limits };
+    const tool = await CdpBrowserTool.#open(chrome, opening).catch((error) => {
+      throw chrome.connection.closed ?? gateUnavailable(error);
+    });
+    this.#gated = { tool, users: 1 };
+    try {
+      await tool.execute({ action: 'begin_run', profile, baseUrl, secrets: [] }, signal);
+      await tool.execute({ action: 'restrict_origins', origins: origins.allowed }, signal);
+      await tool.execute({ action: 'screencast', onFrame: screencast.onFrame }, signal);
+      if (keepsPage && url.startsWith('http'))
+        await tool.execute({ action: 'goto', url, timeoutMs: TAB_READY_MS }, signal);
+    } catch (error) {
+      await this.#closeGate();
+      throw error;
+    }
+    return { isGated: true };
+  }
+
+  async #closeGate(): Promise<BrowserResult> {
+    if (!this.#gated || --this.#gated.users > 0) return {};
+    const { tool } = this.#gated;
+    const driver = tool.#driver;
+    try {
+      this.#lastCheck.url = driver.tab.url;
+      if (!driver.gate?.hasLoggedIn) return {};
+      const login = await readStorage(driver, driver.seed, new Deadline(TAB_READY_MS)).catch(() => undefined);
+      // A page may keep a write that failed in its storage, and send it when it is next loaded.
+      this.#lastCheck.login = login && driver.gate.hasStoppedInput ? { ...login, origins: [] } : login;
+      return {};
+    } finally {
+      await tool.close();
+      this.#gated = undefined;
+    }
   }
 
   /** @internal Another tool in the same Chrome, with cookies and storage of its own. */
@@ -93,7 +160,7 @@ export class CdpBrowserTool implements BrowserTool {
 
   /** @internal False once the browser or the tab is gone, crashed or frozen. */
   get isAlive(): boolean {
-    return this.#driver.fault === undefined;
+    return this.#driver.fault === undefined && this.#gated?.tool.isAlive !== false;
   }
 
   /** @internal */
@@ -110,10 +177,13 @@ export class CdpBrowserTool implements BrowserTool {
   }
 
   async #close(keepTab: boolean): Promise<void> {
-    const { chrome, contextId, tabs } = this.#driver;
+    await this.#gated?.tool.close();
+    const { chrome, contextId, tabs, gate } = this.#driver;
     const { browser } = chrome.connection;
+    // Behind a gate, the workers that start meanwhile must still be watched, and the context must not outlive it.
+    if (gate) await new Deadline(TAB_READY_MS).race(gate.dispose());
     this.#driver.leave();
-    if (!keepTab && !(this.#ownsChrome && chrome.isOurs)) {
+    if (!gate && !keepTab && !(this.#ownsChrome && chrome.isOurs)) {
       const closings = contextId
         ? [browser.send('Target.disposeBrowserContext', { browserContextId: contextId })]
         : tabs.map(({ id }) => browser.send('Target.closeTarget', { targetId: id }));

@@ -17,11 +17,13 @@ import { reloadingIfAsked } from './commands/reloading.js';
 import { addItem, fill, press } from './commands/typing.js';
 import { upload } from './commands/uploading.js';
 import { isShown } from './commands/when.js';
+import { leaveHeldPage } from './gate/gated-requests.js';
 import type { Driver } from './page/driver.js';
 import { readStorage } from './page/storage.js';
 import { DEFAULT_TIMEOUT_MS } from './requests.js';
 
-type Action = BrowserRequest['action'];
+/** The tool itself answers these, since they choose the driver. */
+type Action = Exclude<BrowserRequest['action'], 'open_gate' | 'close_gate'>;
 type Request<Name extends Action> = Extract<BrowserRequest, { action: Name }>;
 type Handler<Name extends Action> = (request: Request<Name>, driver: Driver, deadline: Deadline) => unknown;
 
@@ -74,6 +76,7 @@ const COMMANDS = {
   caption: ({ caption, glideMs }, driver) => driver.overlay.beginStep(caption, glideMs),
   finish_step: (_request, driver, deadline) => finishStep(driver, deadline),
   settle: (_request, driver, deadline) => finishInputs(driver, deadline),
+  after_hold: (_request, driver, deadline) => leaveHeldPage(driver, deadline),
   check_change: (scope, driver, deadline) => checkChange(driver, scope, deadline),
   screencast: ({ onFrame }, driver) => driver.screencast.sendTo(onFrame),
   restrict_origins: ({ origins }, driver) => driver.origins.restrict(origins),
@@ -117,7 +120,7 @@ const HANDLERS = { ...COMMANDS, ...QUESTIONS };
 const BOOKKEEPING = new Set<Action>(['begin_run', 'begin_step', 'end_run', 'diagnose', 'screencast']);
 
 export async function dispatch(driver: Driver, request: BrowserRequest, signal?: AbortSignal): Promise<BrowserResult> {
-  const { action } = request;
+  const action = request.action as Action;
   const isQuestion = Object.hasOwn(QUESTIONS, action);
   if (!Object.hasOwn(HANDLERS, action))
     throw new ToolError('unsupported_action', `the browser has no action "${action}"`);
@@ -129,13 +132,13 @@ export async function dispatch(driver: Driver, request: BrowserRequest, signal?:
   driver.requestDeadline = deadline;
   if ('secrets' in request) driver.masks.learn(request.secrets);
   const handler = HANDLERS[action] as Handler<Action>;
-  const answer = await reloadingIfAsked(driver, action, deadline, (time) => handler(request, driver, time)).catch(
-    (error) => {
-      // Chrome holds back every command until the document comes, the failure's screenshot too.
-      if (codeOf(error) === 'navigation_timeout') driver.tab.session.tell('Page.stopLoading');
-      throw error;
-    },
-  );
+  const answer = await reloadingIfAsked(driver, action, deadline, (time) =>
+    handler(request as Request<Action>, driver, time),
+  ).catch((error) => {
+    // Chrome holds back every command until the document comes, the failure's screenshot too.
+    if (codeOf(error) === 'navigation_timeout') driver.tab.session.tell('Page.stopLoading');
+    throw error;
+  });
   await driver.overlay.follow(request, deadline);
   driver.masks.update();
   const warnings = driver.run.warnings.splice(0);

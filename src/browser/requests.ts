@@ -28,6 +28,8 @@ export interface RunSetup {
   secretTargets?: SecretTarget[];
   /** Where downloads are kept. It is asked only when one has come, since it may make the folder. */
   downloadFolder?: () => string;
+  /** The run is that of the profile's `login_workflow`. */
+  isLogin?: boolean;
 }
 
 /** A step that extracts a secret, and where from if that is known before the run. */
@@ -94,6 +96,14 @@ type Aimed = Timed & { target: Target };
 
 export type InternalRequest =
   | ({ action: 'begin_run' } & RunSetup)
+  /**
+   * Until the matching `close_gate`, all requests go to a browser context from which no write can leave. It starts
+   * from this tool's login and, with `keepsPage`, at the address of its page.
+   */
+  | { action: 'open_gate'; profile: SiteProfile; baseUrl?: string; keepsPage?: boolean }
+  | { action: 'close_gate' }
+  /** After a request has rejected with `WriteHeld`, all others do so too until this one. */
+  | ({ action: 'after_hold' } & Timed)
   | ({ action: 'begin_step' } & StepSetup)
   /** Shows the overlay, until the run ends. The pointer takes `glideMs` to reach each target. */
   | { action: 'caption'; caption: Caption; glideMs: number }
@@ -151,7 +161,9 @@ export type RowAnswer =
 export interface InternalAnswers {
   /** Only a tool that knows the internal actions says `watching`. */
   begin_run: { watching: boolean };
-  end_run: { evidence: RunEvidence };
+  open_gate: { isGated: boolean };
+  /** `dropped`: the background writes that a gate stopped. */
+  end_run: { evidence: RunEvidence; dropped?: string[] };
   is_shown: { isShown: boolean };
   check_row: { finding: Finding };
   find_row: { listed: RowAnswer };

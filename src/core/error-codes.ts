@@ -158,6 +158,7 @@ export const ERROR_CODES = {
 
   chrome_not_found: ['surroundings', 'no Chrome or Chromium was found'],
   browser_launch_failed: ['surroundings', 'Chrome did not start'],
+  gate_unavailable: ['surroundings', 'a check cannot stop writes in this browser, so nothing ran'],
   browser_unreachable: ['surroundings', 'the browser cannot be reached, or no longer answers'],
   browser_closed: ['surroundings', 'the browser was closed during the run'],
   page_crashed: ['surroundings', 'the tab crashed'],

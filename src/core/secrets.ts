@@ -4,7 +4,7 @@ export const MASK = '***';
 
 /** Status fields are never masked: with the password "pass", a result must still say `status: pass`. */
 const VERDICT =
-  /^(status:(pass|fail|skipped|error|lost|verified|failed|unchecked)|sideEffects:(none|possible)|proof:(confirmed|accepted|none)|verdict:(accepted|refused|unanswered|opaque))$/;
+  /^(status:(pass|checked|fail|skipped|error|lost|verified|failed|unchecked)|sideEffects:(none|possible)|proof:(confirmed|accepted|none)|verdict:(accepted|refused|unanswered|opaque))$/;
 
 /** Knows a run's secret values, and removes them from whatever is about to be shown or stored. */
 export class Secrets {

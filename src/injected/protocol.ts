@@ -12,6 +12,8 @@ export interface PageSettings {
   /** What a row must show in these columns, where its list has them. */
   rowMatch?: ColumnText[];
   loginStops: boolean;
+  /** The page is behind the gate of a check. */
+  isGated?: boolean;
   /** Counts the runs in this tab: an error that an earlier run left on the page is not this one's. */
   run: number;
 }
@@ -133,6 +135,8 @@ export interface Found {
   choice?: { before: string; after: string };
   /** A login form shows. */
   isLogin?: boolean;
+  /** The target is part of a form that signs in, or of one that only has the fields of such a form. */
+  signIn?: 'certain' | 'possible';
   /** Of the input before this one. */
   stoppedSubmit?: StoppedSubmit;
   /** What was seen: new since the last input, there before the step and unchanged, or neither for sure. */

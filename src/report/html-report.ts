@@ -5,7 +5,7 @@ import { STYLE } from './html-style.js';
 import { html, type Markup, page } from './markup.js';
 import { loadPictures, type Pictures } from './pictures.js';
 import { caveatOf, tallyOfPasses } from './proof-wording.js';
-import { type Report, type ReportedRun, type ReportSection, type Verdict, verdictOf } from './report.js';
+import { isBad, type Report, type ReportedRun, type ReportSection, type Verdict, verdictOf } from './report.js';
 import { formatDuration, VERDICTS } from './wording.js';
 
 /** Up to this many sections are all shown open; of more, only those that went wrong. */
@@ -43,7 +43,7 @@ function renderSections({ title, sections }: Report, pictures: Pictures): Markup
   if (sections.length === 1 && only?.title === title) {
     return html`<section class="card">${renderSectionBody(only, pictures, 2)}</section>`;
   }
-  const wentWrong = ({ verdict }: ReportSection) => verdict !== 'pass' && verdict !== 'skipped';
+  const wentWrong = ({ verdict }: ReportSection) => isBad(verdict);
   const links = sections.flatMap((section, index) =>
     wentWrong(section) ? html`<li><a href="#section-${index}">${section.title}</a></li>` : [],
   );

@@ -1,5 +1,7 @@
+import type { HeldWrite } from '../browser/gate/held-write.js';
 import { formatLocation } from '../core/location.js';
 import type { ConditionResult, WriteRecord } from '../runner/types.js';
+import { describeCheck, requestLineOf } from './check-wording.js';
 import { facts, mark, table } from './html-parts.js';
 import { type Content, html, type Markup } from './markup.js';
 import type { Pictures } from './pictures.js';
@@ -20,6 +22,7 @@ export function renderRun(run: RunRecord, pictures: Pictures, level: number): Ma
   const outputs = Object.entries(run.outputs).map(([name, value]) => [code(name), value]);
   const downloads = (run.downloads ?? []).map(({ path, bytes, stepId }) => [code(path), String(bytes), code(stepId)]);
   const spanMs = run.steps.reduce((end, step) => Math.max(end, step.startMs + step.durationMs), 1);
+  const findings = describeCheck({ ...run, held: [] });
   const about = {
     Workflow: run.workflowId,
     Object: run.object === undefined ? undefined : subjectOf(run),
@@ -38,6 +41,8 @@ export function renderRun(run: RunRecord, pictures: Pictures, level: number): Ma
       ${part('Conditions', ['Condition', 'Result'], run.conditions.map(conditionRow))}
       ${part('Outputs', ['Name', 'Value'], outputs)}
     </div>
+    ${part('Held writes', ['Request', 'Body', 'Step'], (run.held ?? []).map(heldRow))}
+    ${findings.length > 0 && list(findings, 'findings')}
     ${part('Downloads', ['File', 'Bytes', 'Step'], downloads)}
     ${part('Write requests', ['Request', 'Answer', 'Step'], run.writes.map(writeRow))}
     ${heading('Steps')}
@@ -78,7 +83,7 @@ function renderStep(step: RecordedStep, index: number, spanMs: number, pictures:
       <small>${step.action}${step.description !== undefined && html` · ${step.stepId}`}</small>
     </span>
     <span class="track">${ran && html`<i style="left:${percent(step.startMs)};width:${percent(step.durationMs)}"></i>`}</span>
-    <span class="time">${ran ? formatDuration(step.durationMs) : 'skipped'}</span>`;
+    <span class="time">${ran ? formatDuration(step.durationMs) : (step.note ?? 'skipped')}</span>`;
   if (!shot && step.error === undefined) return html`<li class="${step.status}"><div class="row">${row}</div></li>`;
   return html`<li class="${step.status}"><details>
     <summary class="row">${row}${shot}</summary>
@@ -105,6 +110,10 @@ function writeRow({ method, path, status, stepId, verdict }: WriteRecord): Conte
     ? html`${mark(WRITE_VERDICTS[verdict], verdict)} ${verdict}${status !== null && ` (${status})`}`
     : String(status ?? 'none');
   return [code(`${method} ${path}`), answer, stepId];
+}
+
+function heldRow(write: HeldWrite): Content[] {
+  return [code(requestLineOf(write)), write.body === null ? 'not captured' : code(write.body), write.stepId];
 }
 
 function list(items: string[], className: string): Markup {

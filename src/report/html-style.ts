@@ -25,6 +25,7 @@ footer { margin-top: 1.5rem; color: var(--soft); font-size: 13px; text-align: ce
 .pass { --tone: var(--pass); }
 .fail, .lost, .failure { --tone: var(--fail); }
 .aborted, .weak { --tone: var(--warn); }
+.checked { --tone: var(--accent); }
 .skipped { --tone: var(--soft); }
 .badge { flex: none; padding: .2rem .8rem; border-radius: 1rem; background: var(--tone); color: var(--on-colour); font-weight: 700; }
 .mark { display: inline-block; flex: none; width: 1.2rem; color: var(--tone); font-weight: 700; text-align: center; }

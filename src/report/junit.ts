@@ -1,15 +1,23 @@
 import { writeFile } from 'node:fs/promises';
 import { isAbsolute, relative, resolve } from 'node:path';
+import { describeCheck } from './check-wording.js';
 import { escapeMarkup } from './markup.js';
 import { describeProof, whyUnchecked } from './proof-wording.js';
-import type { Report, ReportedRun, ReportSection } from './report.js';
+import { isBad, type Report, type ReportedRun, type ReportSection } from './report.js';
 import { failureScreenshot } from './run-record.js';
 import { formatDuration } from './wording.js';
 
 type Attributes = Record<string, string | number | undefined>;
 
 /** The element that a verdict puts in its test case. A case that did not reach a verdict is an error, not a failure. */
-const ELEMENTS = { pass: undefined, fail: 'failure', lost: 'error', aborted: 'error', skipped: 'skipped' } as const;
+const ELEMENTS = {
+  pass: undefined,
+  checked: undefined,
+  fail: 'failure',
+  lost: 'error',
+  aborted: 'error',
+  skipped: 'skipped',
+} as const;
 
 export function writeJunit(file: string, report: Report): Promise<void> {
   return writeFile(file, renderJunit(report));
@@ -34,7 +42,6 @@ export function renderJunit(report: Report): string {
 
 /** CI goes by the test cases alone, so a failure outside them needs one of its own. */
 function unexplainedFailure({ title, verdict, message, sections }: Report): ReportSection[] {
-  const isBad = (candidate: Report['verdict']) => candidate !== 'pass' && candidate !== 'skipped';
   if (!isBad(verdict) || sections.some((section) => isBad(section.verdict))) return [];
   return [{ title, verdict, message, durationMs: 0, runs: [] }];
 }
@@ -77,6 +84,7 @@ function logOf(run: ReportedRun): string[] {
     `${nameOf(run)}: ${run.status}`,
     `  ${describeProof(run)}`,
     ...(run.proof === undefined ? [] : [`  changed: ${run.changed}, proof: ${run.proof}`]),
+    ...describeCheck(run).map((line) => `  ${line}`),
     ...run.steps.map((step) => `  ${step.status.padEnd(7)} ${step.stepId} (${formatDuration(step.durationMs)})`),
     ...run.conditions.map((condition) => {
       const why = condition.status === 'unchecked' ? ` (${whyUnchecked(condition)})` : '';

@@ -44,6 +44,7 @@ export function subjectOf({ resource, object }: Outcome): string | undefined {
 /** One sentence on what the run changed, and how well that is proved. */
 export function describeProof(run: Outcome): string {
   const subject = subjectOf(run) ?? 'the object';
+  if (run.status === 'checked') return `Changed nothing: this was a check of ${subject}.`;
   if (run.status === 'pass') return PASSES[kindOfPass(run)].sentence(subject);
   if (run.changed === undefined) return 'An older catwalk ran this, and did not record what it changed.';
   return run.changed

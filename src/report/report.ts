@@ -1,6 +1,6 @@
 import type { RunRecord } from './run-record.js';
 
-export type Verdict = 'pass' | 'fail' | 'skipped' | 'lost' | 'aborted';
+export type Verdict = 'pass' | 'checked' | 'fail' | 'skipped' | 'lost' | 'aborted';
 
 /** What `writeHtmlReport` and `writeJunit` show: one run, a suite's cases or a graph's nodes. All text is plain. */
 export interface Report {
@@ -35,9 +35,10 @@ export interface ReportedRun extends RunRecord {
 }
 
 export function reportOfRuns(title: string, runs: RunRecord[]): Report {
+  const verdicts = runs.map(verdictOf);
   return {
     title,
-    verdict: runs.map(verdictOf).find((verdict) => verdict !== 'pass') ?? 'pass',
+    verdict: verdicts.find(isBad) ?? (verdicts.includes('checked') ? 'checked' : 'pass'),
     durationMs: runs.reduce((sum, run) => sum + run.totalDurationMs, 0),
     startedAt: runs[0]?.startedAt,
     sections: runs.map((run) => ({
@@ -47,6 +48,10 @@ export function reportOfRuns(title: string, runs: RunRecord[]): Report {
       runs: [run],
     })),
   };
+}
+
+export function isBad(verdict: Verdict): boolean {
+  return verdict === 'fail' || verdict === 'lost' || verdict === 'aborted';
 }
 
 export function verdictOf(run: RunRecord): Verdict {

@@ -1,4 +1,5 @@
 import type { RunEvent, StepInfo, StepResult } from '../runner/types.js';
+import { describeCheck } from './check-wording.js';
 import { type Colours, coloursFor, printable } from './colours.js';
 import { describeProof, describeUnchecked, isWeakPass } from './proof-wording.js';
 import { verdictOf } from './report.js';
@@ -74,12 +75,12 @@ export class TerminalProgress {
     draw();
   }
 
-  #end(step: StepInfo, { status, durationMs }: StepResult): void {
+  #end(step: StepInfo, { status, durationMs, note }: StepResult): void {
     this.stop();
     if (this.#running.at(-1)?.step.index === step.index) this.#running.pop();
     else this.#announceParent(step);
     const sign = this.#colours[STATUS_COLOURS[status]](this.#isLive ? SYMBOLS[status] : PLAIN_STATUS[status]);
-    this.note(this.#line(sign, step, status === 'skipped' ? 'skipped' : formatDuration(durationMs)));
+    this.note(this.#line(sign, step, note ?? (status === 'skipped' ? 'skipped' : formatDuration(durationMs))));
   }
 
   /** A step that runs a child workflow ends after the child's steps, so it gets a line above them too. */
@@ -101,7 +102,7 @@ export class TerminalProgress {
 
 /** The verdict, and what a person needs to know after it. */
 export function summaryOf(run: RunRecord, { bold, dim, green, red, yellow }: Colours): string {
-  const verdict = bold((run.status === 'pass' ? green : red)(VERDICTS[verdictOf(run)]));
+  const verdict = bold((run.status === 'fail' ? red : green)(VERDICTS[verdictOf(run)]));
   const passed = countOf(run.steps.filter((step) => step.status === 'pass').length, 'step');
   const where = run.failedAtStep === undefined ? '' : ` at step ${oneLine(run.failedAtStep)}`;
   const screenshot = run.status === 'fail' ? failureScreenshot(run) : undefined;
@@ -111,6 +112,7 @@ export function summaryOf(run: RunRecord, { bold, dim, green, red, yellow }: Col
   const lines = [
     `${verdict}${where}: ${oneLine(run.label)} ${figures}. ${isWeakPass(run) ? yellow(proof) : proof}`,
     run.error && printable(run.error.message).replace(/^/gm, '  '),
+    ...describeCheck(run).map((line) => printable(line).replace(/\n/g, ' ')),
     conditions && `${dim('Conditions:')} ${oneLine(conditions)}`,
     ...Object.entries(run.outputs).map(([name, value]) => printable(`${name} = ${value}`)),
     ...(run.downloads ?? []).map(({ path }) => `${dim('Downloaded:')} ${oneLine(path)}`),

@@ -16,8 +16,15 @@ export const SIDE_EFFECTS = {
   possible: 'Something may have been changed: look before you run it again.',
 };
 
-export const VERDICTS = { pass: 'Passed', fail: 'Failed', skipped: 'Skipped', lost: 'Lost', aborted: 'Interrupted' };
-export const SYMBOLS = { pass: '✓', fail: '✗', skipped: '–', lost: '?', aborted: '!' };
+export const VERDICTS = {
+  pass: 'Passed',
+  checked: 'Checked',
+  fail: 'Failed',
+  skipped: 'Skipped',
+  lost: 'Lost',
+  aborted: 'Interrupted',
+};
+export const SYMBOLS = { pass: '✓', checked: '✓', fail: '✗', skipped: '–', lost: '?', aborted: '!' };
 
 /** A parameter's value. */
 export function formatValue(value: string | number | boolean | string[]): string {

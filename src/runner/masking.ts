@@ -2,7 +2,7 @@
 // with the password "console" the code is still `console_unreachable`.
 
 import type { Secrets } from '../core/secrets.js';
-import type { FailureDetail, RunData, StepResult, WorkflowRunResult } from './types.js';
+import type { CheckFindings, FailureDetail, RunData, StepResult, WorkflowRunResult } from './types.js';
 
 export function maskStep(step: StepResult, secrets: Secrets): StepResult {
   return { ...step, ...(step.error !== undefined && { error: secrets.mask(step.error) }) };
@@ -16,6 +16,7 @@ export function maskResult(result: WorkflowRunResult, secrets: Secrets): Workflo
     ...(result.data && { data: maskData(result.data, secrets) }),
     steps: steps.map((step) => maskStep(step, secrets)),
     ...(error && { error: { ...error, message: secrets.mask(error.message) } }),
+    ...maskFindings(result, secrets),
     // The page chose these paths, and may have put a token in one.
     writes: writes.map((write) => ({ ...write, path: secrets.mask(write.path) })),
   };
@@ -29,6 +30,18 @@ function maskData(data: RunData, secrets: Secrets): RunData {
   return Object.fromEntries(
     Object.entries(data).map(([name, read]) => [name, Array.isArray(read) ? read.map(mask) : mask(read)]),
   );
+}
+
+function maskFindings(
+  { held, unknown = [], dropped = [] }: WorkflowRunResult,
+  secrets: Secrets,
+): Partial<CheckFindings> {
+  if (!held) return {};
+  return {
+    held: held.map(({ stepId, method, ...texts }) => ({ stepId, method, ...secrets.maskDeep(texts) })),
+    unknown: unknown.map(({ stepId, needs }) => ({ stepId, needs: secrets.mask(needs) })),
+    dropped: secrets.maskDeep(dropped),
+  };
 }
 
 export function maskDetail(detail: FailureDetail, secrets: Secrets): FailureDetail {

@@ -5,6 +5,7 @@ import { silentLog } from '../core/log.js';
 import { isSecretName, Secrets } from '../core/secrets.js';
 import { maskDetail, maskResult, maskStep } from './masking.js';
 import type {
+  CheckFindings,
   ConditionResult,
   FailureDetail,
   PlayOptions,
@@ -48,8 +49,25 @@ export class ResultBuilder {
     return { stepId, action, description: shown, index: this.#entries.length, total: this.total, depth, location };
   }
 
-  passOver(step: PlannedStep, depth: number): void {
-    this.#announceEnd(this.#add(step, depth, 'skipped'));
+  passOver(step: PlannedStep, depth: number, note?: StepResult['note']): void {
+    const entry = this.#add(step, depth, 'skipped');
+    if (note) entry.result.note = note;
+    this.#announceEnd(entry);
+  }
+
+  /** A check ends a workflow during `running`, because of the step `stepId`, which may be an earlier one. */
+  cutShort(running: PlannedStep | undefined, stepId: string | undefined, note: StepResult['note']): void {
+    const cause = this.#entries.findLast(({ step }) => step.id === stepId);
+    if (cause) cause.result.note = note;
+    const entry = this.#entries.findLast(({ step, isOpen }) => step === running && isOpen);
+    if (!entry) return;
+    entry.result.note ??= 'not tried';
+    if (entry.result.note !== 'held') entry.result.status = 'skipped';
+    this.end(entry);
+  }
+
+  hasEntered(planned: PlannedStep): boolean {
+    return this.#entries.some(({ step }) => step === planned);
   }
 
   start(step: PlannedStep, depth: number): Entry {
@@ -118,7 +136,7 @@ export class ResultBuilder {
     return this.#failure !== undefined;
   }
 
-  result(evidence: RunEvidence): WorkflowRunResult {
+  result(evidence: RunEvidence & Partial<CheckFindings>): WorkflowRunResult {
     const { workflow, secrets, params, postconditions } = this.plan;
     // A secret that a step extracts is the run's product. One that the run was given never comes out.
     const outputs = Object.entries(this.extracted).map(([name, value]): [string, string] => [
@@ -135,7 +153,7 @@ export class ResultBuilder {
       operation: workflow.operation,
       resource: [workflow.resource].flat().join(', '),
       ...(object !== undefined && { object }),
-      status: this.#failure ? 'fail' : 'pass',
+      status: this.#failure ? 'fail' : evidence.held?.length || evidence.unknown?.length ? 'checked' : 'pass',
       totalDurationMs: Math.round(performance.now() - this.#startedAt),
       steps: this.steps,
       ...(this.#failure?.failedAtStep === undefined ? {} : { failedAtStep: this.#failure.failedAtStep }),

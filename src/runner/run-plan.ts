@@ -32,13 +32,26 @@ export async function runPlan(
   return result;
 }
 
+/** Runs a plan as a check, whatever `options` say. The tool's own tab and storage stay as they are. */
+export function checkPlan(browser: BrowserTool, plan: RunPlan, options: PlayOptions = {}): Promise<WorkflowRunResult> {
+  return runPlan(browser, plan, { ...options, check: true });
+}
+
 /** The login is no part of the run's steps, so the run's listeners and pacing do not apply to it. */
 async function logIn(
   browser: BrowserTool,
   plan: RunPlan,
-  { timeoutMs, signal, cwd, log, screenshotDir }: PlayOptions,
+  { timeoutMs, signal, cwd, log, screenshotDir, check }: PlayOptions,
 ): Promise<void> {
-  const { error } = await new Run(browser, plan, { timeoutMs, signal, cwd, log, screenshotDir }).play();
+  const options = { timeoutMs, signal, cwd, log, screenshotDir, check, isLogin: true };
+  const { error, held: [held] = [] } = await new Run(browser, plan, options).play();
+  if (held) {
+    const cause = `the check stopped ${held.method} ${held.path} of the login_workflow ${plan.workflow.id}`;
+    throw new SurroundingsError(
+      'login_required',
+      `login required, and ${cause}\ntry: list it under reads in site.yaml`,
+    );
+  }
   if (!error) return;
   if (signal?.aborted) throw abortedError();
   const code = isSurroundingsCode(error.code) ? error.code : 'login_required';

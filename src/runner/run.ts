@@ -11,6 +11,7 @@ import type { BoundStep } from '../workflow/bound-step.js';
 import { type ActionContext, perform } from './actions.js';
 import { BrowserLink } from './browser-link.js';
 import { captionFor, secretTargetsOf } from './captions.js';
+import { Check } from './check.js';
 import { Conditions, scopeOf, UNKNOWN_CONDITION } from './conditions.js';
 import { recordFailure } from './failure.js';
 import { Outline } from './outline.js';
@@ -27,6 +28,7 @@ interface Level {
   depth: number;
   loginStops: boolean;
   operation: string;
+  planned: PlannedWorkflow;
   /** Runs before each of its steps that is not skipped. */
   beforeStep(step: PlannedStep): Promise<void>;
 }
@@ -39,6 +41,7 @@ export class Run {
   readonly #screenshots: Screenshots;
   readonly #conditions: Conditions;
   readonly #timeoutMs: number;
+  readonly #check: Check | undefined;
   /** The `user_logged_in` conditions of the workflows that a login form has stopped. */
   readonly #refutedLogins: PlannedCondition[] = [];
   #stepId: string | undefined;
@@ -58,16 +61,22 @@ export class Run {
     this.#screenshots = new Screenshots(this.#browser, plan, options);
     this.#conditions = new Conditions(this.#outline.conditions, this.#browser, this.#results, options.verify === true);
     this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    if (options.check) this.#check = new Check(this.#browser, this.#results, options.unapplied);
   }
 
   /** If the login form appears while it is safe to start over, the result is that of `recover`. */
-  async play(recover?: () => Promise<WorkflowRunResult>): Promise<WorkflowRunResult> {
+  play(recover?: () => Promise<WorkflowRunResult>): Promise<WorkflowRunResult> {
+    return this.#play(recover).finally(() => this.#browser.closeGate());
+  }
+
+  async #play(recover?: () => Promise<WorkflowRunResult>): Promise<WorkflowRunResult> {
     const { plan, options } = this;
     const { canStartOver } = this.#outline;
     let evidence: RunEvidence | undefined;
     const scene = { plan, results: this.#results, browser: this.#browser, screenshots: this.#screenshots };
     try {
-      await this.#browser.begin({
+      const setup = {
+        isLogin: options.isLogin,
         profile: plan.profile,
         baseUrl: plan.baseUrl,
         secrets: plan.secrets.values,
@@ -76,7 +85,9 @@ export class Run {
           options.downloadDir === undefined
             ? this.#screenshots.folder
             : resolve(options.cwd ?? '', options.downloadDir),
-      });
+      };
+      await this.#browser.begin(setup);
+      if (this.#check) await this.#browser.openGate(setup, !canStartOver);
       await this.#runWorkflow(plan, 0, plan.login !== undefined && canStartOver);
     } catch (thrown) {
       let error = thrown;
@@ -93,6 +104,7 @@ export class Run {
       await recordFailure(options.signal?.aborted ? abortedError() : error, scene);
     }
     evidence ??= await this.#browser.end(this.#timeoutMs, this.#results.hasFailed);
+    if (this.#check) return this.#results.result(this.#check.findings(evidence));
     const shortfall = options.strict && !this.#results.hasFailed && strictFailure(plan, this.#results.steps, evidence);
     if (shortfall) await recordFailure(shortfall, scene);
     return this.#results.result(evidence);
@@ -119,14 +131,19 @@ export class Run {
       depth,
       loginStops: outerLoginStops || login !== undefined,
       operation: workflow.operation,
+      planned,
       beforeStep,
     };
     try {
       for (const step of steps) await this.#runStep(step, level);
-      await beforeStep();
-      const timeoutMs = Math.max(this.#timeoutMs, steps.at(-1)?.timeoutMs ?? 0);
-      await this.#browser.send({ action: 'settle', timeoutMs });
-      await this.#conditions.checkAfter(planned, scope, this.#timeoutMs, depth > 0);
+      await this.#unlessHeld(level, undefined, async () => {
+        if (this.#check?.isPageLost) return;
+        await beforeStep();
+        const timeoutMs = Math.max(this.#timeoutMs, steps.at(-1)?.timeoutMs ?? 0);
+        await this.#browser.send({ action: 'settle', timeoutMs });
+        if (this.#check?.isWhole(planned) === false) return;
+        await this.#conditions.checkAfter(planned, scope, this.#timeoutMs, depth > 0);
+      });
     } catch (error) {
       if (login && codeOf(error) === 'login_required') this.#refutedLogins.push(login);
       throw error;
@@ -149,21 +166,33 @@ export class Run {
     return timeoutMs;
   }
 
+  /** Under a check, a held write ends its workflow and is no failure. */
+  #unlessHeld(level: Level, step: PlannedStep | undefined, work: () => Promise<void>): Promise<void> {
+    const check = this.#check;
+    return check ? work().catch((error) => check.absorb(error, level.planned, step)) : work();
+  }
+
   async #runStep(step: PlannedStep, level: Level): Promise<void> {
+    if (this.#outline.isSkipped(step) || this.#check?.tries(step, level.planned) !== false)
+      await this.#unlessHeld(level, step, () => this.#tryStep(step, level));
+    this.#check?.listIfNotTried(step, level.depth);
+    for (const subStep of step.subSteps) await this.#runStep(subStep, level);
+  }
+
+  async #tryStep(step: PlannedStep, level: Level): Promise<void> {
     if (step.when && !this.#outline.isSkipped(step) && !(await this.#isDue(step, level))) this.#outline.skip(step);
     if (this.#outline.isSkipped(step)) {
       this.#results.passOver(step, level.depth);
       for (const inner of step.child?.steps ?? []) await this.#runStep(inner, { ...level, depth: level.depth + 1 });
     } else {
-      await level.beforeStep(step);
+      if (!this.#check?.isPageLost) await level.beforeStep(step);
       await this.#pace(step, level);
-      this.writeWarning?.before(step.definition.action);
+      if (!this.#check) this.writeWarning?.before(step.definition.action);
       const entry = this.#results.start(step, level.depth);
       await this.#act(entry, level);
       await this.#illustrate(entry);
       this.#results.end(entry);
     }
-    for (const subStep of step.subSteps) await this.#runStep(subStep, level);
   }
 
   /** Asks the page about a step's `when`. If the page cannot tell, that step fails. */
@@ -214,6 +243,7 @@ export class Run {
     const { step } = entry;
     const bound = step.bind(this.#results.extracted);
     if (step.child) await this.#runWorkflow(step.child, level.depth + 1, level.loginStops);
+    if (this.#check?.isPageLost) return;
     const timeoutMs = this.#timeoutFor(step, bound);
     await this.#beginStep(step, level, timeoutMs, bound.waitFor);
     const { observable, observableDelayMs = DEFAULT_DELAY_MS } = this.options;
@@ -234,7 +264,7 @@ export class Run {
   /** A picture that cannot be taken does not undo a step that passed. */
   async #illustrate(entry: Entry): Promise<void> {
     const { observable, screenshotEveryStep, signal } = this.options;
-    if (!(observable || screenshotEveryStep) || entry.result.screenshotPath) return;
+    if (!(observable || screenshotEveryStep) || entry.result.screenshotPath || this.#check?.isPageLost) return;
     await this.#screenshots
       .take(entry)
       .catch((error) => signal?.aborted || this.#warn(`no screenshot: ${messageOf(error)}`));

@@ -1,4 +1,5 @@
 import type { Phase } from '../browser/failure.js';
+import type { HeldWrite } from '../browser/gate/held-write.js';
 import type { RunEvidence, WriteRecord } from '../browser/proof/evidence.js';
 import type { SourceLocation } from '../core/location.js';
 import type { Log } from '../core/log.js';
@@ -12,6 +13,8 @@ export interface StepResult {
   durationMs: number;
   error?: string;
   screenshotPath?: string;
+  /** What a check made of it. A step whose write was held has passed, and the other two are `skipped`. */
+  note?: 'held' | 'not tried' | 'unknown until applied';
 }
 
 export interface ConditionResult {
@@ -30,14 +33,26 @@ export interface RunData {
   [name: string]: Record<string, string>[] | Record<string, string> | undefined;
 }
 
-export interface WorkflowRunResult extends RunEvidence {
+/** What only the result of a check has. */
+export interface CheckFindings {
+  held: HeldWrite[];
+  /** The ids of the steps that come after a held write. */
+  notTried: string[];
+  /** The steps that need an object which a held write would have made. */
+  unknown: { stepId: string; needs: string }[];
+  /** The background writes that were stopped too, such as `POST /api/metrics`. */
+  dropped: string[];
+}
+
+export interface WorkflowRunResult extends RunEvidence, Partial<CheckFindings> {
   workflowId: string;
   label: string;
   operation: string;
   resource: string;
   /** The name of the object that the run is about: its `name` parameter, or what a row condition names. */
   object?: string;
-  status: 'pass' | 'fail';
+  /** `checked`: a check found no fault, but could not go to the end. One that met no write is a `pass`. */
+  status: 'pass' | 'fail' | 'checked';
   totalDurationMs: number;
   /** Flat, in the order they started. Steps after a failure are left out. */
   steps: StepResult[];
@@ -66,12 +81,16 @@ export interface PlayOptions extends RunSettings {
   from?: string;
   /** The plan's `login` is not run. A suite logs in once for all its cases. */
   leavesLoginToCaller?: boolean;
+  /** The plan is the profile's `login_workflow`. */
+  isLogin?: boolean;
   /** A screenshot after every step, with no pause or overlay. */
   screenshotEveryStep?: boolean;
   /** Awaited before each step that runs. */
   beforeStep?: (step: StepInfo) => Promise<void>;
   /** What `extract` read, with nothing masked: for handing on, never for showing. */
   onExtract?: (name: string, value: string) => void;
+  /** For checks in a row: the names of the objects that their held writes would have made. Each adds its own. */
+  unapplied?: Set<string>;
   onEvent?: (event: RunEvent) => void;
   log?: Log;
 }

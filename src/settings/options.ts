@@ -77,6 +77,13 @@ export const OPTIONS = {
     type: SWITCH,
     commands: ['run', 'suite'],
   },
+  check: {
+    flag: '--check',
+    help: 'drive the page, but stop each write in the browser and show it',
+    type: SWITCH,
+    commands: ['run', 'suite', 'graph run', 'mcp'],
+    run: { as: 'check', toWorkers: true },
+  },
   timeout: {
     flag: '--timeout <ms>',
     help: 'for steps without wait_timeout_ms (default 10000)',

@@ -27,8 +27,16 @@ export interface CaseBrowserOptions {
 /** The browser context of one case. It opens on first use, and anew when its page or its browser has died. */
 export class CaseBrowser {
   #context: CdpBrowserTool | undefined;
+  readonly #unapplied: Set<string>;
 
-  constructor(private readonly options: CaseBrowserOptions) {}
+  constructor(private readonly options: CaseBrowserOptions) {
+    this.#unapplied = new Set(options.play.unapplied);
+  }
+
+  /** The names of the objects that its checks would have made. */
+  get unapplied(): Set<string> {
+    return this.#unapplied;
+  }
 
   /**
    * Throws only if no browser context can be opened, in which case nothing ran. `label` names the screenshots' folder.
@@ -38,7 +46,13 @@ export class CaseBrowser {
     const context = waitingForLastWrite(await this.#open(signal), quit);
     const recorder = new RunRecorder(plan);
     const screenshotDir = join(folder, label);
-    const result = await runPlan(context, plan, { ...play, screenshotDir, signal, onEvent: recorder.onEvent });
+    const result = await runPlan(context, plan, {
+      ...play,
+      unapplied: this.#unapplied,
+      screenshotDir,
+      signal,
+      onEvent: recorder.onEvent,
+    });
     if (PAGE_IS_GONE.includes(result.error?.code ?? '')) await this.close();
     return { record: recorder.finish(result), outputs: result.outputs };
   }

@@ -60,7 +60,7 @@ class RenewingPlayer implements CasePlayer {
     return new CaseBrowser({
       ...place,
       storageState: login.storageState,
-      play: { ...place.play, leavesLoginToCaller: true },
+      play: { ...place.play, leavesLoginToCaller: true, unapplied: login.unapplied },
     });
   }
 }

@@ -23,7 +23,8 @@ export class LastFailed {
   }
 
   record(name: string, status: CaseStatus): void {
-    if (status === 'skipped') return;
+    // A check that found no fault does not show that the console would take the write.
+    if (status === 'skipped' || status === 'checked') return;
     workFolder(this.cwd, 'suites', ...this.#segments);
     if (status === 'pass') rmSync(this.#fileOf(name), { force: true });
     else writeFileSync(this.#fileOf(name), `${name}\n`);

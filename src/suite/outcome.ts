@@ -2,7 +2,7 @@ import { messageOf, ToolError } from '../core/errors.js';
 import type { RunRecord } from '../report/run-record.js';
 
 /** `lost`: its worker or its job vanished. `skipped`: the suite stopped before it started. */
-export type CaseStatus = 'pass' | 'fail' | 'lost' | 'skipped';
+export type CaseStatus = 'pass' | 'checked' | 'fail' | 'lost' | 'skipped';
 
 export interface Reason {
   code: string;
@@ -17,7 +17,7 @@ export interface PlayedRun {
 
 export interface TeardownOutcome {
   workflowId: string;
-  status: 'pass' | 'fail' | 'skipped';
+  status: 'pass' | 'checked' | 'fail' | 'skipped';
   /** Why there is no `run`. */
   reason?: string;
   run?: PlayedRun;

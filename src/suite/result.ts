@@ -13,7 +13,7 @@ export interface CaseResult extends CaseOutcome {
 }
 
 export interface SuiteResult {
-  status: 'pass' | 'fail';
+  status: 'pass' | 'checked' | 'fail';
   label: string;
   /** ISO 8601. */
   startedAt: string;
@@ -28,8 +28,10 @@ export interface SuiteResult {
 /** `board` must be done. */
 export function resultOf({ label, cases }: Suite, board: Scoreboard, startedAt: Date): SuiteResult {
   const { outcomes, error, setup } = board;
+  const hasFailed = error || outcomes.some(({ status }) => status !== 'pass' && status !== 'checked');
+  const statuses = [...outcomes, ...setup.map(({ record }) => record)].map(({ status }) => status);
   return {
-    status: !error && outcomes.every(({ status }) => status === 'pass') ? 'pass' : 'fail',
+    status: hasFailed ? 'fail' : statuses.includes('checked') ? 'checked' : 'pass',
     label,
     startedAt: startedAt.toISOString(),
     durationMs: Date.now() - startedAt.getTime(),
@@ -92,7 +94,7 @@ function runResultOf({ record, outputs }: PlayedRun): WorkflowRunResult {
  */
 export function reportOf(result: SuiteResult, facts: Record<string, string>): Report {
   const { label, status, error, startedAt, durationMs, setup, cases } = result;
-  const failed = setup.find(({ record }) => record.status === 'fail');
+  const failed = setup.findLast(({ record }) => record.status !== 'pass');
   const setupSection: ReportSection | undefined = failed && {
     title: 'setup',
     verdict: verdictOf(failed.record),

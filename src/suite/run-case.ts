@@ -36,8 +36,11 @@ export async function runCase(plan: CasePlan, player: CasePlayer, options: CaseO
   const teardown = await tearDown(plan, attempt, player, quit);
   await player.close();
   const error = attempt.error ?? teardown.error;
+  const isChecked = [...attempt.runs.map(({ record }) => record), ...teardown.outcomes].some(
+    ({ status }) => status === 'checked',
+  );
   return {
-    status: error ? 'fail' : 'pass',
+    status: error ? 'fail' : isChecked ? 'checked' : 'pass',
     durationMs: Math.round(performance.now() - startedAt),
     error,
     runs: attempt.runs,
@@ -89,7 +92,7 @@ async function tearDown(
     }
     const { runs: played, error } = await playInOrder([entry], player, `teardown-${outcomes.length + 1}-run`, quit);
     const [run] = played;
-    outcomes.push({ workflowId, status: error ? 'fail' : 'pass', run, reason: run ? undefined : error?.message });
+    outcomes.push({ workflowId, status: run?.record.status ?? 'fail', run, reason: run ? undefined : error?.message });
     firstError ??= error && { code: error.code, message: `The teardown failed. ${error.message}` };
   }
   return { outcomes, error: firstError };

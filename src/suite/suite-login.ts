@@ -12,6 +12,8 @@ export interface Login {
   runs: PlayedRun[];
   storageState?: StorageState;
   secrets: string[];
+  /** Under a check: the names of the objects that it would have made. */
+  unapplied?: Set<string>;
   /** With it, no case can run. */
   error?: Reason;
 }
@@ -47,7 +49,8 @@ export class SuiteLogin {
     this.#replaced.add(expired);
     const plans = async () => (this.setup.length === 0 && login ? [login] : this.#planSetup(place));
     const folder = join(place.folder, `login-${++this.#renewals}`);
-    this.#current = logIn(plans, { ...place, folder }, signal).then(({ error, ...renewed }) => {
+    const play = { ...place.play, isLogin: this.setup.length === 0 };
+    this.#current = logIn(plans, { ...place, play, folder }, signal).then(({ error, ...renewed }) => {
       if (!error) return renewed;
       const code = error.code === 'aborted' || isSurroundingsCode(error.code) ? error.code : 'login_required';
       return { ...renewed, error: { code, message: `The console asked for a login. ${error.message}` } };
@@ -80,7 +83,12 @@ async function logIn(plan: () => Promise<RunPlan[]>, place: RunPlace, signal?: A
     const plans = await plan();
     const { runs, error } = await playInOrder(plans, browser, 'run', signal);
     if (error) return failed(runs, error);
-    return { runs, storageState: await browser.storageState(signal), secrets: plans[0]?.secrets.values ?? [] };
+    return {
+      runs,
+      unapplied: browser.unapplied,
+      storageState: await browser.storageState(signal),
+      secrets: plans[0]?.secrets.values ?? [],
+    };
   } catch (error) {
     return failed([], reasonOf(error));
   } finally {

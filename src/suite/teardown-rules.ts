@@ -18,6 +18,7 @@ export interface Attempted {
 /** Why this teardown must not run, if it could remove something that the case did not make. */
 export function reasonToSkip(teardown: RunPlan, runs: Attempted[]): string | undefined {
   if (runs.every(({ result }) => result?.status === 'pass')) return undefined;
+  if (runs.some(({ result }) => result?.held)) return 'This was a check, so the case made nothing.';
   const writes = runs.flatMap(({ result }) => result?.writes ?? []);
   if (writes.length === 0) return 'The case failed, and no write of it was seen.';
   if (writes.every(isRefused)) return 'Every write of the case was refused.';

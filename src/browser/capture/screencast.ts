@@ -10,6 +10,10 @@ export class Screencast {
     return this.#onFrame !== undefined;
   }
 
+  get onFrame(): ((frame: ScreencastFrame) => void) | undefined {
+    return this.#onFrame;
+  }
+
   watch(session: Session): void {
     session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
       session.tell('Page.screencastFrameAck', { sessionId });

@@ -36,6 +36,8 @@ export interface TabOwner {
 /** One Chrome, started by us or by a person, which hands its tabs to their owners. */
 export class Chrome {
   readonly owners = new Set<TabOwner>();
+  /** The contexts that are behind a gate, each with the ids of its targets. */
+  readonly gatedContexts = new Map<string, Set<string>>();
   readonly #unclaimed = new Map<string, AttachedTab>();
   readonly #arrivals = new Changes();
   readonly #workerIds = new Set<string>();
@@ -123,8 +125,8 @@ export class Chrome {
     }
   }
 
-  async newContext(): Promise<string> {
-    const created = this.connection.browser.send('Target.createBrowserContext', { disposeOnDetach: this.isOurs });
+  async newContext(disposeOnDetach = this.isOurs): Promise<string> {
+    const created = this.connection.browser.send('Target.createBrowserContext', { disposeOnDetach });
     return (await this.#inTime(created)).browserContextId;
   }
 
@@ -176,6 +178,7 @@ export class Chrome {
   #receive({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
     const { type, targetId, openerId, browserContextId } = targetInfo;
     const tab = { session: this.connection.session(sessionId), targetId, browserContextId };
+    this.gatedContexts.get(browserContextId ?? '')?.add(targetId);
     if (type !== 'page') {
       this.#receiveWorker(tab.session, targetInfo);
       return;
@@ -190,7 +193,10 @@ export class Chrome {
   /** A person's own tabs are only told to go on, and are then left alone. */
   #releaseUnclaimed(): void {
     if (this.#expected > 0) return;
-    for (const { session } of this.#unclaimed.values()) this.#release(session);
+    for (const { session, browserContextId = '' } of this.#unclaimed.values()) {
+      // Behind a gate, a tab that nobody watches stays paused, since its sockets would be open.
+      if (!this.gatedContexts.has(browserContextId)) this.#release(session);
+    }
     this.#unclaimed.clear();
   }
 

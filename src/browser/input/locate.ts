@@ -113,7 +113,7 @@ async function beforeInput(
     located = await ready({ ...progress, isInput: true });
   }
   if (stoppedSubmit?.isCertain && !isInternal) throwIfUnchecked(driver, located.frame, stoppedSubmit);
-  if (!isInternal) run.target = { frameId: located.frame.id, isLogin: located.isLogin };
+  if (!isInternal) run.target = { frameId: located.frame.id, isLogin: located.isLogin, signIn: located.signIn };
   return located;
 }
 

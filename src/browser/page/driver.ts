@@ -3,6 +3,8 @@ import { Overlay } from '../capture/overlay.js';
 import { Screencast } from '../capture/screencast.js';
 import { VIEWPORT } from '../cdp/chrome-process.js';
 import type { Session } from '../cdp/connection.js';
+import type { Gate } from '../gate/gate.js';
+import type { RunSetup } from '../requests.js';
 import { Downloads } from './downloads.js';
 import { OriginGuard } from './origin-guard.js';
 import { watchConsole, watchDialogs, watchFileChoosers } from './page-events.js';
@@ -18,8 +20,19 @@ export class Driver extends Tabs {
   readonly masks = new Masks(this, () => this.screencast.isRunning || this.overlay.isOn);
   readonly downloads: Downloads = new Downloads(this);
   readonly seed = new StorageSeed();
+  /** Only in the context of a check. */
+  gate: Gate | undefined;
+
+  override beginRun(setup: RunSetup): void {
+    super.beginRun(setup);
+    if (this.gate) this.run.configure({ isGated: true });
+  }
 
   protected override attach(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[] {
+    return [...(this.gate?.attach(session, kind) ?? []), ...this.#attachWatchers(session, kind, tab)];
+  }
+
+  #attachWatchers(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[] {
     const { headed, insecure } = this.chrome.options;
     if (kind === 'worker') return [];
     watchConsole(session, this);

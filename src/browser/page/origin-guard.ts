@@ -8,6 +8,10 @@ export class OriginGuard {
 
   constructor(private readonly driver: Tabs) {}
 
+  get allowed(): string[] | undefined {
+    return this.#allowed;
+  }
+
   async restrict(origins: string[] | undefined): Promise<void> {
     this.#allowed = origins?.map((origin) => new URL(origin).origin);
     if (origins) await Promise.all(this.driver.tabs.map(intercept));

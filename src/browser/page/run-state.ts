@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { PageLimits, PageSettings, StoppedSubmit, WaitFor } from '../../injected/protocol.js';
+import type { Found, PageLimits, PageSettings, StoppedSubmit, WaitFor } from '../../injected/protocol.js';
 import type { Target } from '../../workflow/bound-step.js';
 import { completeProfile } from '../../workflow/site-profile.js';
 import { type Download, isChange } from '../proof/evidence.js';
@@ -30,7 +30,7 @@ export class RunState {
   pendingError: Error | undefined;
   input = new InputState();
   /** Where the last target that was acted on is. That frame's timers count like the page's own. */
-  target: { frameId: string; isLogin?: boolean } | undefined;
+  target: { frameId: string; isLogin?: boolean; signIn?: Found['signIn'] } | undefined;
   /** What the page said of the last click or key, straight after it. */
   stoppedSubmit: StoppedSubmit | undefined;
   /** The last input had sent nothing, and still had a timer running, when the waiting for it ended. */

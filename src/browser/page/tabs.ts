@@ -81,9 +81,12 @@ export abstract class Tabs implements TabOwner {
     this.#switchTab();
   }
 
-  /** In a person's Chrome, only the workers of the sites that our tabs are on are watched. */
+  /** In a person's own browser context, only the workers of the sites that our tabs are on are watched. */
   ownsWorker({ browserContextId, url }: Protocol.Target.TargetInfo): boolean {
-    const isOfOurSite = this.chrome.isOurs || (URL.canParse(url) && this.#origins.has(new URL(url).origin));
+    const isOfOurSite =
+      this.chrome.isOurs ||
+      this.contextId !== undefined ||
+      (URL.canParse(url) && this.#origins.has(new URL(url).origin));
     return browserContextId === this.#browserContextId && isOfOurSite;
   }
 
@@ -136,7 +139,9 @@ export abstract class Tabs implements TabOwner {
     }
     [run.lastInput, run.stoppedSubmit] = [{ ...run.step }, undefined];
     const { url } = tab.frames.get(run.target?.frameId) ?? tab;
-    this.traffic.beginAction({ stepId: run.stepId, kind, text, isLogin: run.target?.isLogin === true }, url);
+    const { isLogin = false, signIn } = run.target ?? {};
+    const signsIn = signIn === 'certain' || (signIn === 'possible' && (run.step.logsIn || run.setup.isLogin));
+    this.traffic.beginAction({ stepId: run.stepId, kind, text, isLogin, signsIn }, url);
   }
 
   /** Waits for something that the browser's events tell. False if the time ran out. */

@@ -47,7 +47,7 @@ function carriesTyping(write: Write, { causes }: ProofLog): boolean {
 }
 
 /** A beacon, or a write from a timer that has always run: more likely telemetry than an autosave, but it may be one. */
-function isIncidental(write: Write, log: ProofLog): boolean {
+export function isIncidental(write: Write, log: ProofLog): boolean {
   return (write.timer === 'background' || write.type === 'Ping') && !carriesTyping(write, log);
 }
 

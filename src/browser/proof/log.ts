@@ -14,6 +14,8 @@ export interface Cause {
   text?: string;
   /** A login form was showing. */
   isLogin?: boolean;
+  /** Under a check: the input went to the login form itself. */
+  signsIn?: boolean;
 }
 
 /** A request with its answer, or a WebSocket message with its reply. */
@@ -34,6 +36,8 @@ export interface Exchange {
    */
   timer?: 'background' | 'earlier-input';
   toConsole: boolean;
+  /** The origin of the page that sent it, where the request names one. */
+  sender?: string;
   status: number | null;
   /** The body of the answer, where it was read. */
   reply?: string;

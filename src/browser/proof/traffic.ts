@@ -33,6 +33,16 @@ interface Flight {
   silence?: NodeJS.Timeout;
 }
 
+/** Keeps out of the log the writes that never leave the browser. */
+export interface WriteFilter {
+  stops(write: Write): boolean;
+}
+
+/** Chrome leaves a file, a blob or a stream out of its event, and also a body that is large. */
+function bodyOf({ postData, hasPostData }: Protocol.Network.Request): string | undefined {
+  return postData ?? (hasPostData ? undefined : '');
+}
+
 /** Turns the network events of every page, frame and worker into the log, and knows what is still in flight. */
 export class Traffic {
   log = newLog();
@@ -45,6 +55,7 @@ export class Traffic {
   /** When each write went out. */
   readonly sentAt = new WeakMap<Exchange, number>();
   consoleOrigin: string | undefined;
+  filter: WriteFilter | undefined;
   #otherOrigins = new Set<string>();
   #profile: Pick<SiteProfile, 'reads' | 'polls' | 'writes'> = { reads: [] };
   /** The last input or `navigate`, which may be the runner's own. */
@@ -59,8 +70,8 @@ export class Traffic {
   ) {
     this.#sockets = new Sockets(limits, {
       sent: (url, body) => {
-        const message = this.#exchangeOf('WS', url.replace(/^ws/, 'http'), { type: 'WebSocket', body });
-        return this.#enter(message) ? message : undefined;
+        const message = this.messageOf(url, body);
+        return this.enter(message) ? message : undefined;
       },
       changed: (message) => this.#close(message),
     });
@@ -150,14 +161,23 @@ export class Traffic {
       this.#end(id, 'the page went away before the answer came');
   }
 
-  #exchangeOf(method: string, url: string, facts: Pick<Exchange, 'type' | 'body' | 'timer'>): Exchange {
+  messageOf(url: string, body: string | undefined): Exchange {
+    return this.#exchangeOf('WS', url.replace(/^ws/, 'http'), { type: 'WebSocket', body });
+  }
+
+  requestOf(request: Protocol.Network.Request, facts: Pick<Exchange, 'type' | 'timer'>): Exchange {
+    const { method, url, headers } = request;
+    return this.#exchangeOf(method, url, { ...facts, body: bodyOf(request), sender: headers.Origin });
+  }
+
+  #exchangeOf(method: string, url: string, facts: Pick<Exchange, 'type' | 'body' | 'timer' | 'sender'>): Exchange {
     const { origin, pathname: path, search } = new URL(url);
     const toConsole = isConsole(origin, this.consoleOrigin, this.#otherOrigins);
     return { ...facts, method, origin, path, search, toConsole, status: null, isOver: false };
   }
 
   /** Enters it in the log if it is a write that an action caused. */
-  #enter(exchange: Exchange): boolean {
+  enter(exchange: Exchange): boolean {
     if (isRead(exchange, this.#profile)) return false;
     const { cause } = this;
     const { search } = this.#action;
@@ -167,6 +187,9 @@ export class Traffic {
     const isListed = matchesAny(this.#profile.writes ?? [], exchange);
     if (!isListed && this.#polls.isHeartbeat(exchange)) return false;
     if (cause && (cause.kind !== 'navigation' || isListed)) {
+      // A body that is still to be read may turn out to be a query's.
+      const isKnown = exchange.body !== undefined || exchange.method === 'WS';
+      if (isKnown && this.filter?.stops({ ...exchange, cause })) return false;
       this.#add(exchange, cause);
       return true;
     }
@@ -201,8 +224,7 @@ export class Traffic {
     if (!request.url.startsWith('http')) return;
     const functions = initiator.stack?.callFrames.map(({ functionName }) => functionName) ?? [];
     const timer = (['background', 'earlier-input'] as const).find((kind) => functions.includes(TIMER_MARKS[kind]));
-    const body = request.postData ?? (request.hasPostData ? undefined : '');
-    const exchange = this.#exchangeOf(request.method, request.url, { type, body, timer });
+    const exchange = this.requestOf(request, { type, timer });
     const earlier = this.#flights.get(id);
     if (redirectResponse && earlier?.isWrite) {
       this.#redirect(earlier.exchange, redirectResponse.status, exchange);
@@ -210,11 +232,11 @@ export class Traffic {
     }
     const startedAt = performance.now();
     const isPoll = this.#polls.noteStart(exchange, startedAt).isPoll || matchesAny(this.#profile.polls ?? [], exchange);
-    const isWrite = this.#enter(exchange);
+    const isWrite = this.enter(exchange);
     const flight: Flight = { id, session, frameId, exchange, during: this.#action, startedAt, isPoll, isWrite };
     this.#flights.set(id, flight);
     if (type === 'Document' && !isWrite) this.noteOtherEffect();
-    if (isWrite && body === undefined) flight.bodyRead = this.#readBody(flight);
+    if (isWrite && exchange.body === undefined) flight.bodyRead = this.#readBody(flight);
   }
 
   /** A 307 or 308 sends the same write on. Any other redirect is its answer, and is followed to see where it ends. */
@@ -228,7 +250,9 @@ export class Traffic {
   async #readBody({ id, session, exchange }: Flight): Promise<void> {
     const asked = await session.send('Network.getRequestPostData', { requestId: id }).catch(() => undefined);
     exchange.body = asked?.postData;
-    if (isRead(exchange, this.#profile)) this.#strike(exchange);
+    const { cause } = exchange;
+    if (isRead(exchange, this.#profile) || (cause && this.filter?.stops({ ...exchange, cause })))
+      this.#strike(exchange);
   }
 
   #answer(requestId: string, response: Protocol.Network.Response): void {

@@ -48,8 +48,8 @@ export async function runInBrowser(
     printSummary(record);
     result.warnings.push(...(await evidence.write(reportOfRuns(record.label, [record]))));
     if (settings.json) printJson(result);
-    if (browser && settings.cdp !== undefined) await leaveTab(browser, plan, result);
-    return exitCodeOfResult(result.status === 'pass', result.error?.code);
+    if (browser && settings.cdp !== undefined && !settings.check) await leaveTab(browser, plan, result);
+    return exitCodeOfResult(result.status !== 'fail', result.error?.code);
   } finally {
     await session.close();
   }

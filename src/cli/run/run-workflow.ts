@@ -10,6 +10,9 @@ export async function runWorkflow(name: string, settings: RunCommandSettings): P
   if (settings.from !== undefined && settings.cdp === undefined && !settings.dryRun) {
     throw new InputError('usage', '--from goes on in a browser that is still open, so it needs --cdp.');
   }
+  if (settings.from !== undefined && settings.check) {
+    throw new InputError('usage', '--check and --from do not go together: a check never uses a tab that is open.');
+  }
   const started = await startBrowserEarly(settings);
   try {
     // Imported only now, so that Chrome does not wait for them.

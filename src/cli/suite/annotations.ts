@@ -12,7 +12,7 @@ export function annotationsOf({ setup, cases }: SuiteResult, env: NodeJS.Process
     ...setup.filter(({ record }) => record.status === 'fail').map(({ record }) => ofRun('setup', record)),
     ...cases.flatMap((item) => {
       const { name, status, location, error } = item;
-      if (status === 'pass' || status === 'skipped') return [];
+      if (status !== 'fail' && status !== 'lost') return [];
       const runs = failedRunsOf(item).map((run) => ofRun(run.role ? `${name} (${run.role})` : name, run));
       return runs.length > 0 ? runs : [annotation(location, name, error?.message ?? status, env)];
     }),

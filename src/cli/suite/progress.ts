@@ -9,8 +9,15 @@ import { inert } from './annotations.js';
 
 const ERASE_LINE = '\r\x1b[K';
 const REDRAW_MS = 1000;
-const PLAIN_SIGNS = { pass: 'ok  ', fail: 'FAIL', lost: 'LOST', aborted: 'STOP', skipped: 'skip' };
-const COLOURS = { pass: 'green', fail: 'red', lost: 'yellow', aborted: 'yellow', skipped: 'dim' } as const;
+const PLAIN_SIGNS = { pass: 'ok  ', checked: 'ok  ', fail: 'FAIL', lost: 'LOST', aborted: 'STOP', skipped: 'skip' };
+const COLOURS = {
+  pass: 'green',
+  checked: 'cyan',
+  fail: 'red',
+  lost: 'yellow',
+  aborted: 'yellow',
+  skipped: 'dim',
+} as const;
 
 /** A line for each case that ends and, on a terminal, a live one below them with the cases that are running. */
 export class SuiteProgress {
@@ -64,12 +71,13 @@ export class SuiteProgress {
     // A suite that stops may skip thousands at once. The summary counts them.
     if (verdict === 'skipped' && total !== undefined) return;
     this.#endedCount++;
-    if (verdict !== 'pass') this.#badCount++;
+    if (verdict !== 'pass' && verdict !== 'checked') this.#badCount++;
     const sign = this.#colours[COLOURS[verdict]](this.#clock ? SYMBOLS[verdict] : PLAIN_SIGNS[verdict]);
     const place = total === undefined ? '' : dim(`${this.#endedCount}/${total} `.padStart(2 * `${total}`.length + 2));
     const step = failedRunsOf(outcome)[0]?.failedAtStep;
     const notes = [
       formatDuration(outcome.durationMs),
+      verdict === 'checked' && 'checked',
       verdict === 'pass' && caveatOf(decidingRunsOf(outcome)),
       step !== undefined && `at step ${step}`,
       step === undefined && outcome.error?.message.split('\n')[0],

@@ -58,7 +58,7 @@ export async function runSuite(file: string, settings: SuiteSettings): Promise<n
   for (const line of annotationsOf(result, process.env)) print(line);
   await evidence.write(reportOf(result, { Suite: file, ...(baseUrl && { Console: baseUrl }) }));
   if (settings.json) printJson(jsonOf(result));
-  if (result.status === 'pass') return EXIT.passed;
+  if (result.status !== 'fail') return EXIT.passed;
   return interruptExitCode() ?? (isSurroundingsFailure(result) ? EXIT.surroundings : EXIT.failed);
 }
 

@@ -1,3 +1,4 @@
+import { describeCheck, requestLineOf } from '../../report/check-wording.js';
 import { type Colours, printable } from '../../report/colours.js';
 import { describeProof, describeUnchecked, isWeakPass, tallyOfPasses } from '../../report/proof-wording.js';
 import type { Verdict } from '../../report/report.js';
@@ -16,7 +17,7 @@ import { inert } from './annotations.js';
 
 /** More would push the first, which usually explains the rest, out of sight. */
 const MAX_DETAILED = 20;
-const ORDER: Verdict[] = ['pass', 'fail', 'lost', 'aborted', 'skipped'];
+const ORDER: Verdict[] = ['pass', 'checked', 'fail', 'lost', 'aborted', 'skipped'];
 
 /** What went wrong, case by case, and then the verdict. */
 export function suiteSummary(result: SuiteResult, colours: Colours): string {
@@ -28,7 +29,7 @@ export function suiteSummary(result: SuiteResult, colours: Colours): string {
     const count = cases.filter((item) => verdictOfCase(item) === verdict).length;
     return count > 0 ? `${count} ${VERDICTS[verdict].toLowerCase()}` : [];
   });
-  const verdict = bold((status === 'pass' ? green : red)(VERDICTS[error?.code === 'aborted' ? 'aborted' : status]));
+  const verdict = bold((status === 'fail' ? red : green)(VERDICTS[error?.code === 'aborted' ? 'aborted' : status]));
   const screenshot = setup.map(({ record }) => record.status === 'fail' && failureScreenshot(record)).find(Boolean);
   const runs = cases.flatMap(decidingRunsOf);
   const downloads = runs.flatMap((run) => (run.status === 'pass' && run.downloads) || []);
@@ -36,6 +37,7 @@ export function suiteSummary(result: SuiteResult, colours: Colours): string {
   const unchecked = describeUnchecked(runs.flatMap((run) => (run.status === 'pass' ? run.conditions : [])));
   const lines = [
     downloads.length > 0 && `\n${downloads.map(({ path }) => `${dim('Downloaded:')} ${oneLine(path)}`).join('\n')}`,
+    checksOf(result, colours),
     weakPassesOf(cases, colours),
     unchecked.length > 0 && `\n${dim('Unchecked:')} ${oneLine(unchecked.join('; '))}`,
     ...bad.slice(0, MAX_DETAILED).map((item) => `\n${detailsOf(item, colours)}`),
@@ -48,6 +50,23 @@ export function suiteSummary(result: SuiteResult, colours: Colours): string {
     bad.length > 0 && dim(`Add --last-failed to run only ${bad.length === 1 ? 'that case' : 'those cases'} again.`),
   ];
   return inert(lines.filter(Boolean).join('\n'));
+}
+
+/** A line for each write that was held. The reports have the bodies. */
+function checksOf({ setup, cases }: SuiteResult, { cyan }: Colours): string | false {
+  const parts = [
+    { name: 'setup', runs: setup.map(({ record }) => record) },
+    ...cases.map((item) => ({ name: item.name, runs: decidingRunsOf(item) })),
+  ];
+  const lines = parts.flatMap(({ name, runs }) =>
+    runs
+      .flatMap(({ held = [], unknown }) => [...held.map(requestLineOf), ...describeCheck({ unknown })])
+      .map((line) => `  ${oneLine(`${name}: ${line}`)}`),
+  );
+  const rest = lines.length > MAX_DETAILED ? [`  … and ${lines.length - MAX_DETAILED} more.`] : [];
+  return (
+    lines.length > 0 && [`\n${cyan('Held, and never sent:')}`, ...lines.slice(0, MAX_DETAILED), ...rest].join('\n')
+  );
 }
 
 function weakPassesOf(cases: CaseResult[], { yellow }: Colours): string | false {

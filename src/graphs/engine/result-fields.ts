@@ -16,9 +16,12 @@ const RESULT: KeptFields = {
   sideEffects: true,
   proof: true,
   error: { code: true },
-  steps: { stepId: true, action: true, status: true, screenshotPath: true },
+  steps: { stepId: true, action: true, status: true, screenshotPath: true, note: true },
   conditions: { name: true, status: true },
   downloads: { stepId: true, name: true, path: true },
+  held: { stepId: true, method: true },
+  notTried: true,
+  unknown: { stepId: true },
   writes: { stepId: true, method: true, verdict: true },
 };
 
@@ -36,8 +39,8 @@ function isRunResult(value: unknown): boolean {
 /** A masked copy of data that came from JSON. */
 export function maskState(value: unknown, secrets: Secrets, kept?: KeptFields | true): unknown {
   if (typeof value === 'string') return kept === true ? value : secrets.mask(value);
+  if (Array.isArray(value)) return value.map((item) => maskState(item, secrets, kept));
   const fields = kept === true ? undefined : kept;
-  if (Array.isArray(value)) return value.map((item) => maskState(item, secrets, fields));
   if (!isRecord(value)) return value;
   const entries = Object.entries(value).map(([key, item]) => {
     const inner = keptOf(value, key, fields);

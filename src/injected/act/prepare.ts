@@ -23,6 +23,7 @@ import { noteAnswerToWrite, noteAwaited } from './awaited.js';
 import { type Refind, readyClick, whileDisabled } from './click.js';
 import { readyDrop } from './drop.js';
 import { arm } from './guard.js';
+import { signInOf } from './sign-in.js';
 import { findStoppedSubmit, forgetPress, notePress } from './submit.js';
 
 /** The goals that get an element ready for an input. */
@@ -231,9 +232,13 @@ function awaitListeners(element: Element, wait: Wait): void {
 }
 
 /** What Node must know of the page as the last input left it, before the next one changes it. */
-export function factsBeforeInput({ lastWrite = 'none' }: Wait): Pick<Found, 'isLogin' | 'stoppedSubmit'> {
+export function factsBeforeInput(
+  { lastWrite = 'none' }: Wait,
+  target?: Element,
+): Pick<Found, 'isLogin' | 'signIn' | 'stoppedSubmit'> {
   if (lastWrite !== 'none') noteAnswerToWrite();
-  return { isLogin: looksLikeLogin(), stoppedSubmit: findStoppedSubmit() };
+  const signIn = settings.isGated ? signInOf(target) : undefined;
+  return { isLogin: looksLikeLogin(), signIn, stoppedSubmit: findStoppedSubmit() };
 }
 
 /** Gives the attempt that a wait repeats. */
@@ -263,7 +268,7 @@ export function actOn(query: Query, goal: ActingGoal, wait: Wait): (layers: Laye
     if (picked instanceof NotYet) return picked;
     awaitListeners(picked.element, wait);
     noteAwaited(wait.awaited);
-    const facts = factsBeforeInput(wait);
+    const facts = factsBeforeInput(wait, picked.element);
     const found = ready(goal, { element: picked.element, refind, aim, layers, wait });
     return found instanceof NotYet ? found : { ...found, ...facts, warning: picked.warning };
   };

@@ -1,0 +1,39 @@
+// Whether an input is part of a login. A check lets a login's request out, so a password field somewhere on the page
+// is not enough: the form that creates a user has one too.
+
+import { shownText } from '../dom/page-text.js';
+import { queryAll } from '../dom/shadow-roots.js';
+import { ancestryOf, closest, focusedElement, isWithin } from '../dom/tree.js';
+import { isRendered } from '../dom/visibility.js';
+import { findShown } from '../find/query.js';
+import type { Found } from '../protocol.js';
+import { settings } from '../settings.js';
+
+const BUTTONS = 'button, [role="button"], input[type="submit"]';
+const CREDENTIALS = 'input[type="password"], input[autocomplete~="username"], input[autocomplete~="one-time-code"]';
+const TEXT_FIELDS = 'textarea, input:not([type="hidden"], [type="checkbox"], [type="submit"], [type="button"])';
+/** A user, a password, and a tenant or a code. */
+const MOST_LOGIN_FIELDS = 3;
+
+function saysSignIn(button: Element): boolean {
+  return /^(log|sign)[ -]?(in|on)\b/i.test(button instanceof HTMLInputElement ? button.value : shownText(button));
+}
+
+/** A key with no target goes to the element that has the focus. */
+export function signInOf(target = focusedElement()): Found['signIn'] {
+  if (!target) return undefined;
+  const shown = (css: string, root: Element): Element[] => queryAll(css, root).filter(isRendered);
+  const holdsForm = (element: Element): boolean =>
+    shown(CREDENTIALS, element).length * shown(BUTTONS, element).length > 0;
+  const form = closest(target, 'form') ?? ancestryOf(target).find(holdsForm);
+  if (!form) return undefined;
+  if (findShown(settings.profile.login).some((named) => isWithin(target, named) || isWithin(named, form)))
+    return 'certain';
+  const passwords = shown('input[type="password"]', form);
+  const setsPassword =
+    passwords.length > 1 || passwords.some((field) => field.matches('[autocomplete~="new-password"]'));
+  if (setsPassword || shown(CREDENTIALS, form).length === 0) return undefined;
+  const pressed = closest(target, `${BUTTONS}, a`);
+  if ((pressed ? [pressed] : shown(BUTTONS, form).slice(0, 1)).some(saysSignIn)) return 'certain';
+  return shown(TEXT_FIELDS, form).length <= MOST_LOGIN_FIELDS ? 'possible' : undefined;
+}
