@@ -16,7 +16,7 @@ const ROWS = [
   ['report'],
   ['tools', 'graphs/nodes'],
   ['suite', 'mcp'],
-  ['graphs/skills'],
+  ['graphs/skills', 'sweep'],
   ['graphs/api'],
   ['graphs/stages', 'graphs/templates'],
   ['cli', 'index', 'vitest'],

@@ -8,9 +8,10 @@ import * as mcp from './commands/mcp.js';
 import * as run from './commands/run.js';
 import * as show from './commands/show.js';
 import * as suite from './commands/suite.js';
+import * as sweep from './commands/sweep.js';
 import * as test from './commands/test.js';
 import * as validate from './commands/validate.js';
 import * as worker from './commands/worker.js';
 
 /** In the order of `--help`. A command's file only declares it; what it does is imported when it runs. */
-export const COMMANDS = [run, validate, list, show, demo, inspect, login, suite, worker, graph, test, init, mcp];
+export const COMMANDS = [run, validate, list, show, demo, inspect, login, suite, sweep, worker, graph, test, init, mcp];

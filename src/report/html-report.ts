@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { badge, caveat, facts, folded, mark } from './html-parts.js';
+import { badge, caveat, facts, folded, mark, table } from './html-parts.js';
 import { renderRun } from './html-run.js';
 import { STYLE } from './html-style.js';
 import { html, type Markup, page } from './markup.js';
@@ -15,7 +15,7 @@ const FEW_SECTIONS = 3;
 export async function writeHtmlReport(file: string, report: Report): Promise<void> {
   const pictures = await loadPictures(report.sections.flatMap((section) => section.runs));
   const title = `${VERDICTS[report.verdict]}: ${report.title}`;
-  const body = html`${renderHeader(report)}<main>${renderSections(report, pictures)}</main>
+  const body = html`${renderHeader(report)}<main>${renderTables(report)}${renderSections(report, pictures)}</main>
     <footer>Written by catwalk. Secret values are masked.</footer>`;
   await writeFile(file, page({ title, style: STYLE, body }));
 }
@@ -36,6 +36,12 @@ function tally(sections: ReportSection[]): string {
   const counts = new Map<Verdict, number>();
   for (const { verdict } of sections) counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
   return [...counts].map(([verdict, count]) => `${count} ${VERDICTS[verdict].toLowerCase()}`).join(', ');
+}
+
+function renderTables({ tables = [] }: Report): Markup[] {
+  return tables.map(
+    ({ title, headers, rows }) => html`<section class="card"><h2>${title}</h2>${table(headers, rows)}</section>`,
+  );
 }
 
 function renderSections({ title, sections }: Report, pictures: Pictures): Markup {

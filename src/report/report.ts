@@ -13,6 +13,8 @@ export interface Report {
   facts?: Record<string, string>;
   /** Why the whole failed, where no section says so. */
   message?: string;
+  /** Overviews that the HTML report shows above the sections. */
+  tables?: { title: string; headers: string[]; rows: string[][] }[];
   sections: ReportSection[];
 }
 

@@ -13,7 +13,7 @@ const WITH_BROWSER = [...ON_CONSOLE, 'demo', 'worker'] as const;
 const READING_CATALOG = ['list', 'show', 'validate', 'graph validate'] as const;
 const MANAGING_GRAPHS = ['graph show', 'graph list', 'graph upload', 'graph download'] as const;
 
-export type CommandName = (typeof WITH_BROWSER | typeof READING_CATALOG | typeof MANAGING_GRAPHS)[number];
+export type CommandName = 'sweep' | (typeof WITH_BROWSER | typeof READING_CATALOG | typeof MANAGING_GRAPHS)[number];
 
 export interface OptionRow {
   /** In commander's notation. The row's key is the flag in camel case, and is also the key in the config's `run`. */
@@ -212,7 +212,13 @@ export type RunConfig = Values<Exclude<OptionName, NamesWith<{ isFlagOnly: true 
 export type RunOptions = { [Name in NamesWith<{ run: object }> as Table[Name]['run']['as']]?: ValueOf<Name> };
 export type SessionOptionName = NamesWith<{ session: true }>;
 
-export const OPTION_ROWS = Object.entries(OPTIONS) as [OptionName, OptionRow][];
+/** A sweep is run as a suite, so `sweep` offers every flag that `suite` does. */
+export const OPTION_ROWS = (Object.entries(OPTIONS) as [OptionName, OptionRow][]).map(
+  ([name, row]): [OptionName, OptionRow] => [
+    name,
+    row.commands.includes('suite') ? { ...row, commands: [...row.commands, 'sweep'] } : row,
+  ],
+);
 const RUN_ROWS = OPTION_ROWS.flatMap(([name, { run }]) => (run ? { name, ...run } : []));
 export const RUN_OPTION_NAMES = RUN_ROWS.map(({ as }) => as) as (keyof RunOptions)[];
 export const SESSION_OPTION_NAMES = OPTION_ROWS.flatMap(([name, row]) =>

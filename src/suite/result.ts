@@ -83,7 +83,7 @@ function evidenceOfCase({ status, runs }: CaseOutcome): Partial<Pick<WorkflowRun
   return { changed: proofs.length > 0, proof: (status === 'pass' && weakest) || 'none' };
 }
 
-function runResultOf({ record, outputs }: PlayedRun): WorkflowRunResult {
+export function runResultOf({ record, outputs }: PlayedRun): WorkflowRunResult {
   const { startedAt, file, baseUrl, params, failure, steps, ...result } = record;
   const plainSteps = steps.map(({ description, depth, startMs, ...step }) => step);
   return { ...result, steps: plainSteps, outputs: outputs ?? result.outputs };

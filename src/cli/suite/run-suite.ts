@@ -53,7 +53,8 @@ export async function runSuite(file: string, settings: SuiteSettings): Promise<n
   const evidence = await Evidence.prepare(settings, [file, settings.paramsFile, settings.storageState, ...rowFiles]);
   const folder = evidence.screenshotDir ?? join(process.cwd(), '.catwalk', 'suites', sortableId());
 
-  const result = await play(suite, dispatch, settings, { folder, lastFailed });
+  const [interrupt, quit] = [nextInterrupt(), nextInterrupt()];
+  const result = await playSuite(suite, dispatch, settings, { folder, lastFailed, interrupt, quit });
   print(suiteSummary(result, coloursFor(process.stdout)));
   for (const line of annotationsOf(result, process.env)) print(line);
   await evidence.write(reportOf(result, { Suite: file, ...(baseUrl && { Console: baseUrl }) }));
@@ -74,13 +75,13 @@ async function load(file: string, settings: SuiteSettings): Promise<{ suite: Sui
   return { suite: await expandSuite(written, options), env };
 }
 
-async function play(
+/** Runs the cases, and shows their progress. */
+export async function playSuite(
   suite: Suite,
   dispatch: Dispatch,
   { bail, baseUrl, logLevel = 'silent' }: SuiteSettings,
-  { folder, lastFailed }: { folder: string; lastFailed: LastFailed },
+  { folder, lastFailed, interrupt, quit }: Parameters<Dispatch>[1] & { lastFailed?: Pick<LastFailed, 'record'> },
 ): Promise<SuiteResult> {
-  const [interrupt, quit] = [nextInterrupt(), nextInterrupt()];
   const names = suite.cases.map(({ name }) => name);
   const progress = new SuiteProgress(process.stderr, { total: names.length, isShared: logLevel !== 'silent' });
   const board = new Scoreboard(names, {
@@ -89,14 +90,15 @@ async function play(
     onEvent(event) {
       progress.onEvent(event);
       try {
-        if (event.type === 'case-end') lastFailed.record(event.name, event.outcome.status);
+        if (event.type === 'case-end') lastFailed?.record(event.name, event.outcome.status);
       } catch (error) {
         // Other cases are in mid-run, and must not be abandoned for this.
         progress.note(`warning: --last-failed will not know of this case: ${messageOf(error)}`);
       }
     },
   });
-  interrupt.addEventListener('abort', () => progress.note('Stopping and tearing down. Once more to skip that.'));
+  const onInterrupt = () => progress.note('Stopping and tearing down. Once more to skip that.');
+  interrupt.addEventListener('abort', onInterrupt);
   const { bold, dim } = coloursFor(process.stderr);
   const scope = `${countOf(names.length, 'case')}${baseUrl === undefined ? '' : ` on ${baseUrl}`}`;
   progress.note(`${bold(oneLine(suite.label))} ${dim(`(${scope})`)}`);
@@ -104,6 +106,7 @@ async function play(
   try {
     await dispatch(board, { folder, interrupt, quit });
   } finally {
+    interrupt.removeEventListener('abort', onInterrupt);
     progress.stop();
   }
   return resultOf(suite, board, startedAt);
