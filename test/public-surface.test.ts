@@ -39,6 +39,7 @@ const BROWSER = `${CHROME} --profile= --storage-state= --insecure`;
 const CONSOLE = '--catalog= --base-url=';
 const PARAMS = '-p|--param= --params-file=';
 const PACE = '--timeout= --strict --verify --observable --delay= --screenshot-dir= --download-dir=';
+const EXISTENCE = '--if-exists= --if-missing=';
 const REPORTS = '--json --report= --junit=';
 const LIMITS = '--allow= --read-only --allow-origin= --secret=';
 const STORE = '--store= --redis=';
@@ -46,18 +47,18 @@ const GRAPH_RUN = '--workflow= --agent= --node= --session= --resume --force --ma
 
 const COMMANDS = {
   catwalk: '-V|--version',
-  'catwalk run': `--check ${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run --step --from= --video=`,
+  'catwalk run': `--check ${EXISTENCE} ${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run --step --from= --video=`,
   'catwalk validate': '--catalog= --json --strict',
   'catwalk list': '--catalog= --json',
   'catwalk show': '--catalog= --json',
   'catwalk demo': `${PACE} ${REPORTS} ${CHROME} --serve --port= --login --step --video=`,
   'catwalk inspect': `${CONSOLE} ${BROWSER} --try= --context= --click= --limit= --login-form --timeout= --json`,
   'catwalk login': `${CONSOLE} ${BROWSER} --timeout= --json`,
-  'catwalk suite': `--check ${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run
+  'catwalk suite': `--check ${EXISTENCE} ${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run
     -j|--jobs= --shard= --tag= --grep= --last-failed --bail --retries= --redis= --queue=`,
   'catwalk worker': `${BROWSER} --redis= --queue= -j|--jobs= --base-url=`,
   'catwalk graph': '',
-  'catwalk graph run': `--check ${STORE} ${GRAPH_RUN} ${CONSOLE} ${PACE} ${REPORTS} ${BROWSER} -i|--input=`,
+  'catwalk graph run': `--check ${EXISTENCE} ${STORE} ${GRAPH_RUN} ${CONSOLE} ${PACE} ${REPORTS} ${BROWSER} -i|--input=`,
   'catwalk graph validate': `${STORE} --workflow= --catalog= --json`,
   'catwalk graph show': `${STORE} --workflow= --json`,
   'catwalk graph list': `${STORE} --json`,
@@ -69,14 +70,14 @@ const COMMANDS = {
   'catwalk workflow download': `${STORE} --file= --type= --json`,
   'catwalk test': `${STORE} ${GRAPH_RUN} ${CONSOLE} ${PACE} ${REPORTS} ${BROWSER} ${LIMITS} --output-dir=`,
   'catwalk init': '--agent=',
-  'catwalk mcp': `--check ${CONSOLE} ${PACE} ${BROWSER} ${LIMITS}`,
+  'catwalk mcp': `--check ${EXISTENCE} ${CONSOLE} ${PACE} ${BROWSER} ${LIMITS}`,
 };
 
 // An argument that ends in "?" may be left out.
 const TOOLS = {
   list_workflows: 'query? page?',
   describe_workflow: 'workflow',
-  run_workflow: 'workflow params?',
+  run_workflow: 'workflow params? if_exists? if_missing?',
   browser_snapshot: '',
   browser_screenshot: '',
   browser_step: 'step',
@@ -95,14 +96,14 @@ const CODES = {
     missing_base_url missing_value no_cases not_saved nothing_to_validate pipeline_ended port_unavailable
     resume_would_repeat_write secret_in_graph secret_in_job secret_missing session_damaged session_in_use
     session_mismatch session_not_found session_unwritable session_version unknown_agent unknown_skill
-    unknown_step unsupported_action unwritable_output upload_not_found usage workflow_ambiguous
+    lookup_impossible unknown_step unsupported_action unwritable_output upload_not_found usage workflow_ambiguous
     worker_too_old workflow_not_allowed workflow_not_found wrong_console`,
   step: `
     ambiguous assertion_failed browser_error dialog_missing disabled download_failed input_unconfirmed navigation_failed
     navigation_timeout not_checkable not_editable not_found not_reachable option_not_found origin_not_allowed
     page_busy page_error page_navigated postcondition_failed step_failed unexpected_dialog value_not_kept
     value_refused write_refused write_unanswered form_invalid nothing_written proof_too_weak precondition_failed
-    value_not_sent`,
+    existence_unknown value_not_sent`,
   run: `
     aborted agent_failed agent_max_turns assertion_unchecked attempt_ended bailed clone_missing code_failed
     condition_failed content_not_kept git_failed git_not_found graph_failed invalid_middleware invalid_output

@@ -80,25 +80,31 @@ edges:
   - { source: read_load_balancer, target: undo, label: failed }
 
   # An object counts as made if the console accepted its write, even where a later step failed. One whose name got the
-  # create refused is somebody else's, and stays.
+  # create refused is somebody else's, and stays. So does one that --if-exists found.
   - source: undo
     target: delete_load_balancer
-    data:
+    data: &next_delete
       conditionalCode: |
         (state) => {
-          const made = (run) => run?.success || run?.writes?.some(({ status }) => status >= 200 && status < 300);
-          if (made(state.create_load_balancer)) return 'delete_load_balancer';
-          if (made(state.create_firewall)) return 'delete_firewall';
-          if (made(state.create_pool)) return 'delete_pool';
-          return made(state.create_health_check) ? 'delete_health_check' : 'undone';
+          const wrote = (run) => run?.success || run?.writes?.some(({ status }) => status >= 200 && status < 300);
+          const made = (run) => wrote(run) && !run.lookups?.some(({ found }) => found);
+          const kinds = ['load_balancer', 'firewall', 'pool', 'health_check'];
+          const next = kinds.find((kind) => made(state['create_' + kind]) && !state['delete_' + kind]);
+          return next ? 'delete_' + next : 'undone';
         }
   - { source: undo, target: delete_firewall }
   - { source: undo, target: delete_pool }
   - { source: undo, target: delete_health_check }
   - { source: undo, target: undone, label: nothing }
-  - { source: delete_load_balancer, target: delete_firewall }
-  - { source: delete_firewall, target: delete_pool }
-  - { source: delete_pool, target: delete_health_check }
+  - { source: delete_load_balancer, target: delete_firewall, data: *next_delete }
+  - { source: delete_load_balancer, target: delete_pool }
+  - { source: delete_load_balancer, target: delete_health_check }
+  - { source: delete_load_balancer, target: undone }
+  - { source: delete_firewall, target: delete_pool, data: *next_delete }
+  - { source: delete_firewall, target: delete_health_check }
+  - { source: delete_firewall, target: undone }
+  - { source: delete_pool, target: delete_health_check, data: *next_delete }
+  - { source: delete_pool, target: undone }
   - { source: delete_health_check, target: undone }
 
 nodeConfigs:

@@ -16,13 +16,24 @@ import type { StepCondition } from '../workflow/step-condition.js';
 import { isSet, itemsOf, textLookup, type Values } from '../workflow/values.js';
 import { type Binding, type Bindings, type Caller, Frame } from './frame.js';
 import type { Call, Linked } from './link.js';
-import type { Extracted, PlannedCondition, PlannedStep, PlannedWorkflow } from './plan-types.js';
+import {
+  addRecreateSteps,
+  deleteReferenceOf,
+  type ExistenceOptions,
+  existenceKeysOf,
+  existenceOf,
+  namesOf,
+  planLookup,
+  withoutOutrankedPreconditions,
+} from './lookup.js';
+import type { Extracted, PlannedCondition, PlannedLookup, PlannedStep, PlannedWorkflow } from './plan-types.js';
 import type { Planning } from './planning.js';
 
 /** Turns one workflow into planned steps, and notes in `planning` each value that is missing or does not fit. */
 export class Expansion {
   readonly #frame: Frame;
   readonly #prefix: string;
+  readonly #existence: ExistenceOptions;
   #rowMatch: PlannedStep['rowMatch'];
 
   constructor(
@@ -32,18 +43,53 @@ export class Expansion {
   ) {
     this.#frame = new Frame(linked, planning, caller);
     this.#prefix = caller ? `${caller.stepId}/` : '';
+    this.#existence = caller?.existence ?? existenceOf(planning.options);
   }
 
   expand(): PlannedWorkflow {
     const { definition, locate, preconditions, steps, postconditions } = this.linked.source.compiled;
     this.#listParams();
-    return {
+    const planned = {
       workflow: definition,
       location: { file: locate([]).file },
       preconditions: preconditions.map((condition) => this.#condition(condition)),
       steps: steps.map((step) => this.#step(step, false)),
       postconditions: postconditions.map((condition) => this.#condition(condition)),
     };
+    const standIns = Object.fromEntries([...this.planning.extracts].map((name) => [name, `{${name}}`]));
+    const lookup = planLookup(planned, this.#existence, standIns, (problem) => this.planning.report(problem));
+    if (lookup?.action === 'recreate') this.#planDelete(lookup, standIns);
+    return { ...withoutOutrankedPreconditions(planned, standIns), ...(lookup && { lookup }) };
+  }
+
+  /** For `recreate`. The delete gets the values of the create, and the object's name as `name`. */
+  #planDelete(lookup: PlannedLookup, standIns: Extracted): undefined {
+    const { source } = this.linked;
+    const { location } = lookup.condition;
+    const refuse = (cause: string, code = 'lookup_impossible'): undefined => {
+      const message = `${source.compiled.definition.id} cannot run with if_exists: recreate. ${cause}`;
+      this.planning.report({ ...location, code, message });
+    };
+    const reference = deleteReferenceOf(source.compiled.definition);
+    if (reference === undefined) return refuse('It has several resources, so no one delete belongs to it.');
+    let linked: Linked;
+    try {
+      linked = this.planning.link(reference, source);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return refuse(`It needs ${reference}. ${error.message}`);
+    }
+    const given = new Map<string, Binding>();
+    for (const [name, binding] of this.#frame.bindings)
+      if (binding.late || binding.value !== undefined) given.set(name, { ...binding, source: 'with' });
+    const nameIn = (extracted: Extracted) => lookup.condition.subject(extracted)?.value ?? '';
+    given.set('name', nameIn({}) ? { source: 'with', value: nameIn({}) } : { source: 'with', late: nameIn });
+    const stepId = `${lookup.list.id}:delete`;
+    const child = new Expansion(linked, this.planning, { stepId, location, given, existence: {} }).expand();
+    const removed = namesOf(child, 'delete', standIns);
+    const isAimed = removed.length > 0 ? removed.every((name) => name === nameIn(standIns)) : linked.params.has('name');
+    if (isAimed) addRecreateSteps(lookup, stepId, reference, child);
+    else refuse(`${reference} cannot be told to delete "${nameIn(standIns)}" alone.`, 'invalid_params');
   }
 
   /** Lists the run's parameters. A value passed by `with` is left out: it is the parent's parameter, or a constant. */
@@ -73,7 +119,14 @@ export class Expansion {
     // A child's arguments use the values extracted before it began, even if it then extracts to the same names.
     const atStart: { extracted?: Extracted } = {};
     const call = skipped ? undefined : this.linked.calls.get(step);
-    const child = call && this.#child(call, { stepId: id, location, given: this.#arguments(call, location, atStart) });
+    const child =
+      call &&
+      this.#child(call, {
+        stepId: id,
+        location,
+        given: this.#arguments(call, location, atStart),
+        existence: existenceOf(existenceKeysOf(definition), this.#existence),
+      });
     if (!skipped && step.stores !== undefined) this.#frame.noteExtract(step.stores);
     if (!skipped && definition.action === 'navigate') this.#rowMatch = this.#rowMatchOf(step, bindings);
     const isLate = step.uses.some(({ name }) => bindings.get(name)?.late);

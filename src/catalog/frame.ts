@@ -4,6 +4,7 @@ import type { WorkflowParam } from '../workflow/definition.js';
 import { coerce, isSecretParam, needsValue, variablesOf } from '../workflow/params.js';
 import { isSet, type ParamValue } from '../workflow/values.js';
 import type { Linked } from './link.js';
+import type { ExistenceOptions } from './lookup.js';
 import type { Extracted } from './plan-types.js';
 import type { Planning } from './planning.js';
 
@@ -26,6 +27,7 @@ export interface Caller {
   stepId: string;
   location: SourceLocation;
   given: Bindings;
+  existence: ExistenceOptions;
 }
 
 /** The names of one workflow in one run. A child has a frame of its own for each step that runs it. */

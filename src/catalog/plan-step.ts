@@ -11,7 +11,8 @@ import { planWorkflow } from './plan.js';
 import type { PlanOptions, RunPlan } from './plan-types.js';
 import { sourceOf } from './sources.js';
 
-export interface StepPlanOptions extends Pick<PlanOptions, 'catalog' | 'baseUrl' | 'env' | 'defaults' | 'strict'> {
+export interface StepPlanOptions
+  extends Pick<PlanOptions, 'catalog' | 'baseUrl' | 'env' | 'defaults' | 'strict' | 'ifExists' | 'ifMissing'> {
   /** Values that resolve as `{NAME}`, only in the value of a `fill`. */
   secrets?: Readonly<Record<string, string | undefined>>;
   /** Values that resolve anywhere, such as what earlier steps extracted. */

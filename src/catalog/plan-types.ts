@@ -1,6 +1,7 @@
 import type { SourceLocation } from '../core/location.js';
 import type { Secrets } from '../core/secrets.js';
 import type { ColumnText, LiteralText } from '../selectors/types.js';
+import type { RunOptions } from '../settings/options.js';
 import type { BoundStep, PageCondition } from '../workflow/bound-step.js';
 import type { Claim } from '../workflow/conditions.js';
 import type { WorkflowDefinition, WorkflowStep } from '../workflow/definition.js';
@@ -8,7 +9,7 @@ import type { Environment } from '../workflow/params.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
 import type { Catalog } from './catalog.js';
 
-export interface PlanOptions {
+export interface PlanOptions extends Pick<RunOptions, 'ifExists' | 'ifMissing'> {
   params?: Readonly<Record<string, unknown>>;
   /** The config's values. They rank below variables and above a `default`, and may have names that are not used. */
   defaults?: Readonly<Record<string, unknown>>;
@@ -54,6 +55,22 @@ export interface PlannedWorkflow {
   preconditions: PlannedCondition[];
   steps: PlannedStep[];
   postconditions: PlannedCondition[];
+  /** Set under `if_exists` or `if_missing`, where its own steps make or remove an object. */
+  lookup?: PlannedLookup;
+}
+
+export interface PlannedLookup {
+  kind: 'create' | 'delete';
+  /** What to do if a create's object is there, or a delete's is not. */
+  action: 'skip' | 'recreate';
+  /** The postcondition that names the object. */
+  condition: PlannedCondition;
+  /** The step that opens the list. */
+  list: PlannedStep;
+  /** The workflow's own steps after `list`, which a skip leaves out. */
+  steps: PlannedStep[];
+  /** The first two sub-steps of `list`. They run only if the object is there. */
+  recreate?: { remove: PlannedStep; reopen: PlannedStep };
 }
 
 export interface PlannedStep {

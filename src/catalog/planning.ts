@@ -6,7 +6,7 @@ import { resolveBaseUrl } from '../settings/base-url.js';
 import type { Environment } from '../workflow/params.js';
 import type { RowMatch } from '../workflow/site-profile.js';
 import { isInside, statOf } from './files.js';
-import type { Linked } from './link.js';
+import { type Linked, Linker } from './link.js';
 import type { PlanOptions, ResolvedParam } from './plan-types.js';
 import type { Library, Source } from './sources.js';
 
@@ -35,6 +35,11 @@ export class Planning {
 
   get rowMatch(): RowMatch[] {
     return this.library.profile().rowMatch ?? [];
+  }
+
+  /** Finds a workflow that no step names. Throws an `InputError`. */
+  link(reference: string, parent: Source): Linked {
+    return new Linker(this.library).link(this.library.child(reference, parent));
   }
 
   /** A name that the top workflow has is its own, and reaches a child only through `with`. */

@@ -6,7 +6,8 @@ import type { WorkflowDefinition } from '../workflow/definition.js';
 import { isSecretParam } from '../workflow/params.js';
 import { completeProfile, type SiteProfile } from '../workflow/site-profile.js';
 import { isSet } from '../workflow/values.js';
-import { withDescendants } from './link.js';
+import { type Linked, Linker, withDescendants } from './link.js';
+import { deleteReferenceOf } from './lookup.js';
 import { linkLogin, linkWorkflow } from './plan.js';
 import type { PlanOptions } from './plan-types.js';
 import { compileOrThrow, handOut, type Library, type Source } from './sources.js';
@@ -34,11 +35,12 @@ interface SnapshotEntry {
 /** Throws a `WorkflowValidationError`. */
 export function takeSnapshot(
   workflow: WorkflowDefinition,
-  options: Pick<PlanOptions, 'catalog' | 'confined'> = {},
+  options: Pick<PlanOptions, 'catalog' | 'confined' | 'ifExists'> = {},
 ): WorkflowSnapshot {
   const { linked, library } = linkWorkflow(workflow, options);
   const login = linkLogin(linked, library);
-  const all = [...withDescendants(linked), ...(login ? withDescendants(login) : [])];
+  const deletes = deletesFor(withDescendants(linked), library, options);
+  const all = [linked, ...(login ? [login] : []), ...deletes.values()].flatMap(withDescendants);
   const workflows = all.map(({ source: { compiled, path }, calls }) => ({
     definition: withoutSecrets(compiled),
     file: compiled.locate([]).file,
@@ -46,11 +48,29 @@ export function takeSnapshot(
     positions: positionsOf(compiled),
     children: Object.fromEntries([...calls].map(([step, { child }]) => [step.definition.workflow, all.indexOf(child)])),
   }));
+  for (const [reference, remove] of deletes)
+    for (const { children } of workflows) children[reference] ??= all.indexOf(remove);
   const { loginWorkflow, ...profile } = library.profile();
   if (!login || loginWorkflow === undefined) return structuredClone({ version: VERSION, workflows, profile });
   // The login workflow is found the way a child of the top workflow is.
   Object.assign(workflows[0]?.children ?? {}, { [loginWorkflow]: all.indexOf(login) });
   return structuredClone({ version: VERSION, workflows, profile: { ...profile, loginWorkflow } });
+}
+
+/** The deletes that `recreate` may run, by reference. Planning has refused a create that needs one and has none. */
+function deletesFor(all: Linked[], library: Library, { ifExists }: Pick<PlanOptions, 'ifExists'>): Map<string, Linked> {
+  const steps = all.flatMap(({ calls }) => [...calls.keys()]);
+  const deletes = new Map<string, Linked>();
+  if (ifExists !== 'recreate' && !steps.some(({ definition }) => definition.if_exists === 'recreate')) return deletes;
+  for (const { source } of all) {
+    const reference = deleteReferenceOf(source.compiled.definition);
+    try {
+      if (reference) deletes.set(reference, new Linker(library).link(library.child(reference, source)));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return deletes;
 }
 
 /** The workflow again. Planned with no `catalog`, it finds its children and profile in the snapshot. */

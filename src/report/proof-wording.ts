@@ -4,7 +4,7 @@ import type { ConditionResult, WorkflowRunResult } from '../runner/types.js';
 
 /** A result from an older worker has only the status. */
 type Outcome = Pick<WorkflowRunResult, 'status'> &
-  Partial<Pick<WorkflowRunResult, 'changed' | 'proof' | 'operation' | 'resource' | 'object'>>;
+  Partial<Pick<WorkflowRunResult, 'changed' | 'proof' | 'operation' | 'resource' | 'object' | 'lookups'>>;
 
 const PASSES = {
   confirmed: {
@@ -23,6 +23,7 @@ const PASSES = {
     label: 'changed nothing',
     sentence: (subject: string) => `Changed nothing: the console took no write for ${subject}.`,
   },
+  skipped: { label: 'skipped', sentence: () => 'Changed nothing.' },
   read: { label: 'only read', sentence: (subject: string) => `Read ${subject} and changed nothing.` },
   unrecorded: {
     label: 'proof not recorded',
@@ -30,8 +31,9 @@ const PASSES = {
   },
 };
 
-function kindOfPass({ changed, proof, operation }: Outcome): keyof typeof PASSES {
+function kindOfPass({ changed, proof, operation, lookups }: Outcome): keyof typeof PASSES {
   if (changed === undefined || proof === undefined) return 'unrecorded';
+  if (!changed && lookups?.some(({ action }) => action === 'skip')) return 'skipped';
   if (!changed) return operation === 'read' ? 'read' : 'unchanged';
   return proof === 'none' ? 'unproven' : proof;
 }
@@ -41,8 +43,31 @@ export function subjectOf({ resource, object }: Outcome): string | undefined {
   return [resource, object && `"${object}"`].filter(Boolean).join(' ') || undefined;
 }
 
-/** One sentence on what the run changed, and how well that is proved. */
+/** A sentence or two on what the run changed, and how well that is proved. */
 export function describeProof(run: Outcome): string {
+  return [describeChange(run), ...describeLookups(run)].join(' ');
+}
+
+/** What `if_exists` and `if_missing` did. */
+function describeLookups({ lookups = [], status }: Outcome): string[] {
+  const say = (action: string, found: boolean, sentence: (objects: string) => string): string[] => {
+    const alike = lookups.filter((each) => each.action === action && each.found === found);
+    return alike.length === 0 ? [] : [sentence(alike.map(({ object }) => `"${object}"`).join(', '))];
+  };
+  const recreated =
+    status === 'pass'
+      ? 'Deleted and created again'
+      : status === 'fail'
+        ? 'Was to recreate'
+        : 'Would delete and create again';
+  return [
+    ...say('skip', true, (objects) => `Skipped ${objects}: already there, and settings were not compared.`),
+    ...say('skip', false, (objects) => `Skipped ${objects}: not there to delete.`),
+    ...say('recreate', true, (objects) => `${recreated}: ${objects}.`),
+  ];
+}
+
+function describeChange(run: Outcome): string {
   const subject = subjectOf(run) ?? 'the object';
   if (run.status === 'checked') return `Changed nothing: this was a check of ${subject}.`;
   if (run.status === 'pass') return PASSES[kindOfPass(run)].sentence(subject);

@@ -1,5 +1,6 @@
 import type { BrowserTool } from '../browser/browser-tool.js';
 import type { Catalog } from '../catalog/catalog.js';
+import { existenceOf } from '../catalog/lookup.js';
 import { planWorkflow } from '../catalog/plan.js';
 import { InputError } from '../core/errors.js';
 import { checkOutputFolder } from '../files/output-path.js';
@@ -40,6 +41,7 @@ export class CatalogWorkflowRunner {
       catalog,
       env: this.contextEnv,
       strict: settings.strict,
+      ...existenceOf(settings),
     });
     if (settings.screenshotDir !== undefined) checkOutputFolder(settings.screenshotDir, 'screenshotDir');
     if (settings.downloadDir !== undefined) checkOutputFolder(settings.downloadDir, 'downloadDir');

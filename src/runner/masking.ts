@@ -17,6 +17,7 @@ export function maskResult(result: WorkflowRunResult, secrets: Secrets): Workflo
     steps: steps.map((step) => maskStep(step, secrets)),
     ...(error && { error: { ...error, message: secrets.mask(error.message) } }),
     ...maskFindings(result, secrets),
+    ...(result.lookups && { lookups: result.lookups.map((each) => ({ ...each, object: secrets.mask(each.object) })) }),
     // The page chose these paths, and may have put a token in one.
     writes: writes.map((write) => ({ ...write, path: secrets.mask(write.path) })),
   };

@@ -49,6 +49,11 @@ export class Outline {
     for (const each of withDescendants(step)) this.#passedOver.add(each);
   }
 
+  /** Leaves out these steps, but not the child workflows under them. */
+  skipOnly(steps: PlannedStep[]): void {
+    for (const step of steps) this.#passedOver.add(step);
+  }
+
   isSkipped(step: PlannedStep): boolean {
     return step.skipped || this.#passedOver.has(step);
   }

@@ -8,6 +8,7 @@ import type {
   CheckFindings,
   ConditionResult,
   FailureDetail,
+  LookupResult,
   PlayOptions,
   RunData,
   RunEvent,
@@ -27,6 +28,7 @@ export interface Entry {
 /** The record of one run. All that leaves it, as an event or as the result, has its secrets masked. */
 export class ResultBuilder {
   readonly extracted: Record<string, string> = Object.create(null);
+  readonly lookups: LookupResult[] = [];
   readonly #entries: Entry[] = [];
   readonly #conditions = new Map<PlannedCondition, ConditionResult>();
   readonly #data = new Map<string, RunData[string]>();
@@ -159,6 +161,7 @@ export class ResultBuilder {
       ...(this.#failure?.failedAtStep === undefined ? {} : { failedAtStep: this.#failure.failedAtStep }),
       ...(this.#failure && { error: this.#failure.error }),
       conditions: [...this.#conditions.values()],
+      ...(this.lookups.length > 0 && { lookups: this.lookups }),
       ...evidence,
       ...(this.#failure && { proof: 'none' }),
       outputs: {},

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { BrowserRequest, BrowserTool } from '../browser/browser-tool.js';
 import type { RunEvidence } from '../browser/proof/evidence.js';
 import { LIMITS } from '../browser/proof/limits.js';
@@ -13,6 +13,7 @@ import { BrowserLink } from './browser-link.js';
 import { captionFor, secretTargetsOf } from './captions.js';
 import { Check } from './check.js';
 import { Conditions, scopeOf, UNKNOWN_CONDITION } from './conditions.js';
+import { Existence } from './existence.js';
 import { recordFailure } from './failure.js';
 import { Outline } from './outline.js';
 import { type Entry, ResultBuilder } from './result-builder.js';
@@ -40,6 +41,7 @@ export class Run {
   readonly #browser: BrowserLink;
   readonly #screenshots: Screenshots;
   readonly #conditions: Conditions;
+  readonly #existence: Existence;
   readonly #timeoutMs: number;
   readonly #check: Check | undefined;
   /** The `user_logged_in` conditions of the workflows that a login form has stopped. */
@@ -50,7 +52,7 @@ export class Run {
   #isPageStarting = false;
 
   constructor(
-    tool: BrowserTool,
+    private readonly tool: BrowserTool,
     private readonly plan: RunPlan,
     private readonly options: PlayOptions,
     private readonly writeWarning?: WriteWarning,
@@ -60,6 +62,8 @@ export class Run {
     this.#browser = new BrowserLink(tool, options.signal, (warning) => this.#warn(warning));
     this.#screenshots = new Screenshots(this.#browser, plan, options);
     this.#conditions = new Conditions(this.#outline.conditions, this.#browser, this.#results, options.verify === true);
+    const trial = options.check ? undefined : (create: PlannedWorkflow) => this.#trial(create);
+    this.#existence = new Existence(this.#outline, this.#browser, this.#results, trial);
     this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     if (options.check) this.#check = new Check(this.#browser, this.#results, options.unapplied);
   }
@@ -124,7 +128,8 @@ export class Run {
       if (list === 'not-opened' && hasTrait(action, 'opensPage') && !step?.child) list = 'open';
       else if (list === 'open' && !hasTrait(action, 'observes')) {
         list = 'left';
-        await this.#conditions.checkBefore(planned, scope, this.#pageTimeoutMs);
+        if (!this.#existence.isSkipped(planned))
+          await this.#conditions.checkBefore(planned, scope, this.#pageTimeoutMs);
       }
     };
     const level = {
@@ -142,7 +147,9 @@ export class Run {
         const timeoutMs = Math.max(this.#timeoutMs, steps.at(-1)?.timeoutMs ?? 0);
         await this.#browser.send({ action: 'settle', timeoutMs });
         if (this.#check?.isWhole(planned) === false) return;
-        await this.#conditions.checkAfter(planned, scope, this.#timeoutMs, depth > 0);
+        const open = { ...planned, postconditions: this.#existence.openPostconditions(planned, scope) };
+        const ownScope = this.#existence.withoutDelete(planned, scope);
+        await this.#conditions.checkAfter(open, ownScope, this.#timeoutMs, depth > 0);
       });
     } catch (error) {
       if (login && codeOf(error) === 'login_required') this.#refutedLogins.push(login);
@@ -151,6 +158,31 @@ export class Run {
     // The login form stops every step of such a workflow, so on a tool that watches for it, none was shown.
     if (login && this.#browser.isWatching) this.#results.judge(login, { status: 'verified' });
     else if (login) this.#results.expect(login, 'the browser tool cannot check it');
+  }
+
+  /** Checks a create in the middle of this run. The gate opens first, so that this run's page and log stay as they are. */
+  async #trial(create: PlannedWorkflow): Promise<WorkflowRunResult> {
+    const { plan } = this;
+    const { timeoutMs, signal, cwd, log } = this.options;
+    const options = {
+      timeoutMs,
+      signal,
+      cwd,
+      log,
+      screenshotDir: join(this.#screenshots.folder, 'trial'),
+      check: true,
+    };
+    const trial = new Run(this.tool, { ...plan, ...create, warnings: [] }, options);
+    Object.assign(trial.#results.extracted, this.#results.extracted);
+    try {
+      await this.#browser.openGate(
+        { profile: plan.profile, baseUrl: plan.baseUrl, secrets: plan.secrets.values },
+        false,
+      );
+      return await trial.play();
+    } finally {
+      await this.#browser.closeGate();
+    }
   }
 
   /** A console may take long to start, so the first wait on a page gets more time. */
@@ -185,6 +217,7 @@ export class Run {
       this.#results.passOver(step, level.depth);
       for (const inner of step.child?.steps ?? []) await this.#runStep(inner, { ...level, depth: level.depth + 1 });
     } else {
+      this.#existence.beforeStep(level.planned, step);
       if (!this.#check?.isPageLost) await level.beforeStep(step);
       await this.#pace(step, level);
       if (!this.#check) this.writeWarning?.before(step.definition.action);
@@ -245,11 +278,12 @@ export class Run {
     if (step.child) await this.#runWorkflow(step.child, level.depth + 1, level.loginStops);
     if (this.#check?.isPageLost) return;
     const timeoutMs = this.#timeoutFor(step, bound);
-    await this.#beginStep(step, level, timeoutMs, bound.waitFor);
+    await this.#beginStep(step, level, timeoutMs, this.#existence.waitFor(level.planned, step, bound));
     const { observable, observableDelayMs = DEFAULT_DELAY_MS } = this.options;
     if (observable && !step.child) await this.#browser.send(captionFor(entry.info, observableDelayMs));
     await perform(bound, this.#contextFor(entry, timeoutMs));
     await this.#browser.send({ action: 'finish_step', timeoutMs });
+    await this.#existence.afterStep(level.planned, step, timeoutMs);
   }
 
   #contextFor(entry: Entry, timeoutMs: number): ActionContext {

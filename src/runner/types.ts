@@ -24,6 +24,17 @@ export interface ConditionResult {
   reason?: string;
 }
 
+/** An object that `if_exists` or `if_missing` looked for. */
+export interface LookupResult {
+  /** The step that opened the list. */
+  stepId: string;
+  resource: string;
+  object: string;
+  found: boolean;
+  /** What the run set out to do about it. With `run`, the workflow ran as written. */
+  action: 'skip' | 'recreate' | 'run';
+}
+
 export type { WriteRecord };
 
 /** Lists and views that a run read, each under its step's `as`. The page's text, by column heading or by label. */
@@ -60,6 +71,8 @@ export interface WorkflowRunResult extends RunEvidence, Partial<CheckFindings> {
   /** The code is `aborted` after an abort. */
   error?: { code: string; message: string };
   conditions: ConditionResult[];
+  /** Absent if nothing was looked up. */
+  lookups?: LookupResult[];
   outputs: Record<string, string>;
   /** Absent if the run read no list or view. */
   data?: RunData;

@@ -105,6 +105,20 @@ export const OPTIONS = {
     commands: RUNNING,
     run: { as: 'verify', toWorkers: true },
   },
+  ifExists: {
+    flag: '--if-exists <what>',
+    help: 'for a create whose object is there already (default fail)',
+    type: oneOf(['skip', 'recreate', 'fail']),
+    commands: ['run', 'suite', 'graph run', 'mcp'],
+    run: { as: 'ifExists', toWorkers: true },
+  },
+  ifMissing: {
+    flag: '--if-missing <what>',
+    help: 'for a delete whose object is not there (default fail)',
+    type: oneOf(['skip', 'fail']),
+    commands: ['run', 'suite', 'graph run', 'mcp'],
+    run: { as: 'ifMissing', toWorkers: true },
+  },
   observable: {
     flag: '--observable',
     help: 'show a pointer and captions, pause and photograph each step',

@@ -1,9 +1,10 @@
+import { type ExistenceOptions, existenceOf } from '../catalog/lookup.js';
 import { type PlanOptions, planWorkflow } from '../catalog/plan.js';
 import type { RunPlan } from '../catalog/plan-types.js';
 import type { WorkflowDefinition } from '../workflow/definition.js';
 
 /** A workflow and its values. It is planned when its turn comes, so a long suite holds few plans at a time. */
-export interface RunSpec {
+export interface RunSpec extends ExistenceOptions {
   definition: WorkflowDefinition;
   params: Record<string, unknown>;
   always?: boolean;
@@ -23,7 +24,7 @@ export type PlanSettings = Omit<PlanOptions, 'params'>;
 
 /** Each plan also masks `secrets` and those of the others, since a page may show what an earlier run typed. */
 export async function planCase(spec: CaseSpec, settings: PlanSettings, secrets: string[] = []): Promise<CasePlan> {
-  const plan = ({ definition, params }: RunSpec) => planWorkflow(definition, { ...settings, params });
+  const plan = (run: RunSpec) => planWorkflow(run.definition, { ...settings, ...existenceOf(run), params: run.params });
   const runs = await Promise.all(spec.runs.map(plan));
   const teardown = await Promise.all(
     spec.teardown.map(async (run) => ({ plan: await plan(run), always: run.always === true })),

@@ -1,3 +1,4 @@
+import { type ExistenceOptions, existenceOf } from '../catalog/lookup.js';
 import { planWorkflow } from '../catalog/plan.js';
 import type { SourceLocation } from '../core/location.js';
 import { formatProblem, type Problem, ProblemsError, quoted } from '../core/problems.js';
@@ -10,7 +11,7 @@ import { fillParams, Scope, type Surroundings } from './scope.js';
 import type { Suite, SuiteCase, SuiteRun } from './suite.js';
 import { type CaseEntry, problemsOf, type RunEntry, type SuiteFile, type SuiteWorkflow } from './suite-file.js';
 
-export interface ExpandOptions {
+export interface ExpandOptions extends ExistenceOptions {
   /** From the command line. They replace the suite's own `params`. */
   params?: Record<string, unknown>;
   /** From the config. They rank below variables. */
@@ -103,7 +104,7 @@ class SuiteExpansion {
     this.#cases.push({ name, number: this.#cases.length + 1, tags: entry.tags, runs, teardown, location });
   }
 
-  #bind({ workflow, params, always, path }: RunEntry, outer: Scope, around: Surroundings): SuiteRun {
+  #bind({ workflow, params, always, existence, path }: RunEntry, outer: Scope, around: Surroundings): SuiteRun {
     const { definition, reference } = workflow;
     const scope = new Scope(fillParams(params, outer, around), outer);
     const given = [...workflow.params.keys()].filter((name) => scope.ownerOf(name));
@@ -112,6 +113,7 @@ class SuiteExpansion {
       reference,
       params: Object.fromEntries(given.map((name) => [name, scope.get(name)])),
       always,
+      ...existenceOf(existence, this.options),
       secrets: given
         .filter((name) => isSecretParam(name, workflow.params.get(name)))
         .map((name) => ({ name, isShared: scope.ownerOf(name) === this.#shared })),
@@ -120,10 +122,19 @@ class SuiteExpansion {
   }
 
   /** Plans the run only to see that it can be, and returns its secrets. */
-  async #check({ definition, params, reference, location }: SuiteRun, { isSetup = false } = {}): Promise<string[]> {
+  async #check(run: SuiteRun, { isSetup = false } = {}): Promise<string[]> {
+    const { definition, params, reference, location } = run;
     const { env, baseUrl, baseUrlOptional, deferSecrets, strict } = this.options;
     try {
-      const plan = await planWorkflow(definition, { params, env, baseUrl, baseUrlOptional, deferSecrets, strict });
+      const plan = await planWorkflow(definition, {
+        params,
+        env,
+        baseUrl,
+        baseUrlOptional,
+        deferSecrets,
+        strict,
+        ...existenceOf(run),
+      });
       for (const warning of plan.warnings) this.#workflowWarnings.add(warning);
       return plan.secrets.values;
     } catch (error) {

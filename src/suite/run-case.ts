@@ -1,6 +1,7 @@
 import type { RunPlan } from '../catalog/plan-types.js';
 import type { CasePlan } from './case-plan.js';
 import { type CaseOutcome, type PlayedRun, type Reason, reasonOf, type TeardownOutcome } from './outcome.js';
+import { spareExisting } from './spare-existing.js';
 import { reasonToSkip } from './teardown-rules.js';
 
 /** What a case needs of a `CaseBrowser`. */
@@ -83,11 +84,12 @@ async function tearDown(
   const attempted = plan.runs.map((each, index) => ({ plan: each, result: runs[index]?.record }));
   const outcomes: TeardownOutcome[] = [];
   let firstError: Reason | undefined;
-  for (const { plan: entry, always } of plan.teardown) {
-    const workflowId = entry.workflow.id;
-    const reason = always && runs.length > 0 ? undefined : reasonToSkip(entry, attempted);
-    if (reason !== undefined) {
-      outcomes.push({ workflowId, status: 'skipped', reason });
+  for (const { plan: whole, always } of plan.teardown) {
+    const workflowId = whole.workflow.id;
+    const { plan: entry, reason: spared } = spareExisting(whole, attempted);
+    const reason = always && runs.length > 0 ? undefined : reasonToSkip(whole, attempted);
+    if (reason !== undefined || !entry) {
+      outcomes.push({ workflowId, status: 'skipped', reason: reason ?? spared });
       continue;
     }
     const { runs: played, error } = await playInOrder([entry], player, `teardown-${outcomes.length + 1}-run`, quit);

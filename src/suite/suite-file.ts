@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, join, parse } from 'node:path';
 import type { Catalog } from '../catalog/catalog.js';
 import { folderAround } from '../catalog/folder.js';
+import { type ExistenceKeys, type ExistenceOptions, existenceOf } from '../catalog/lookup.js';
 import { parameterNames, parametersOf } from '../catalog/plan.js';
 import { handOut } from '../catalog/sources.js';
 import type { DataPath, Locate } from '../core/data-path.js';
@@ -15,7 +16,7 @@ import type { Value } from './rows/table.js';
 
 export type WrittenParams = Record<string, Value | null>;
 
-interface WrittenRun {
+interface WrittenRun extends ExistenceKeys {
   workflow: string;
   params?: WrittenParams;
   always?: boolean;
@@ -48,6 +49,7 @@ export interface RunEntry {
   workflow: SuiteWorkflow;
   params: WrittenParams;
   always: boolean;
+  existence: ExistenceOptions;
   path: DataPath;
 }
 
@@ -96,12 +98,12 @@ export function readSuiteFile(file: string, catalog?: Catalog): SuiteFile {
   }
 
   function entriesOf(runs: WrittenRun[] | undefined, ...listPath: DataPath): RunEntry[] {
-    return (runs ?? []).flatMap(({ workflow: reference, params = {}, always = false }, index) => {
+    return (runs ?? []).flatMap(({ workflow: reference, params = {}, always = false, ...keys }, index) => {
       const path = [...listPath, index];
       if (!workflows.has(reference)) workflows.set(reference, load(reference, locate([...path, 'workflow'])));
       const workflow = workflows.get(reference);
       if (!workflow) return [];
-      const entry = { workflow, params, always, path };
+      const entry = { workflow, params, always, existence: existenceOf(keys), path };
       problems.push(...unknownParams(entry, locate));
       return entry;
     });

@@ -1,3 +1,4 @@
+import { kindOfOperation } from '../catalog/lookup.js';
 import type { PlannedStep, PlannedWorkflow, RunPlan } from '../catalog/plan-types.js';
 import type { WorkflowRunResult, WriteRecord } from '../runner/types.js';
 
@@ -55,7 +56,7 @@ function notMade({ plan, result }: Attempted): Subject[] {
 }
 
 function creates({ workflow }: PlannedWorkflow): boolean {
-  return /^(create|clone|add)\b/i.test(workflow.operation);
+  return kindOfOperation(workflow) === 'create';
 }
 
 function subjectOf(plan: RunPlan): Subject {

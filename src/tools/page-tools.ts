@@ -109,7 +109,7 @@ export function browserStep(bench: Workbench): AgentTool {
 
 function planOf(
   step: object,
-  { offer, baseUrl, env, defaults, variables, recording, strict }: Workbench,
+  { offer, baseUrl, env, defaults, variables, recording, strict, existence }: Workbench,
 ): Promise<RunPlan> {
   const { open, secret } = recording.extracted;
   return planStep(step, {
@@ -118,6 +118,7 @@ function planOf(
     env,
     defaults,
     strict,
+    ...existence,
     params: open,
     secrets: { ...secret, ...variables },
   });

@@ -1,3 +1,4 @@
+import type { ExistenceKeys } from '../catalog/lookup.js';
 import type { PlannedStep, RunPlan } from '../catalog/plan-types.js';
 import { isSecretName, MASK, type Secrets } from '../core/secrets.js';
 import { escapePlaceholders, parseTemplate, placeholdersOf } from '../selectors/template.js';
@@ -66,9 +67,9 @@ export class Recording {
     return this.#add(step, 'browser_step', played);
   }
 
-  addWorkflow(workflow: string, params: Record<string, unknown>, played: Played): void {
+  addWorkflow(workflow: string, params: Record<string, unknown>, played: Played, keys: ExistenceKeys = {}): void {
     const given = Object.keys(params).length > 0 && { with: inData(params, escapePlaceholders) };
-    this.#add({ id: '', action: 'run-workflow', workflow, ...given }, 'run_workflow', played);
+    this.#add({ id: '', action: 'run-workflow', workflow, ...given, ...keys }, 'run_workflow', played);
   }
 
   #add(written: WorkflowStep, tool: RecordedStep['tool'], { result, from, isActionDone }: Played): WorkflowStep {

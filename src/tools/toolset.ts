@@ -1,3 +1,4 @@
+import { existenceOf } from '../catalog/lookup.js';
 import { Secrets } from '../core/secrets.js';
 import { isRunAnswer } from './answers.js';
 import { checkLimits, type ToolLimits } from './limits.js';
@@ -59,6 +60,7 @@ export function openToolset(options: ToolsetOptions): Toolset {
     defaults,
     variables,
     strict: options.pace.strict,
+    existence: existenceOf(options.pace),
   };
   const onPage = [
     runWorkflow(bench, limits.readOnly),

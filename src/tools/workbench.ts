@@ -1,3 +1,4 @@
+import type { ExistenceOptions } from '../catalog/lookup.js';
 import type { Secrets } from '../core/secrets.js';
 import type { Environment } from '../workflow/params.js';
 import type { Offer } from './offer.js';
@@ -17,6 +18,8 @@ export interface Workbench {
   defaults?: Readonly<Record<string, unknown>>;
   /** An unknown key in a workflow's step is an error. */
   strict?: boolean;
+  /** The operator's `ifExists` and `ifMissing`. A call may give its own. */
+  existence: ExistenceOptions;
   /** The variables that a step may use, with their values. */
   variables: Readonly<Record<string, string>>;
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { existenceOf, withChildren } from '../catalog/lookup.js';
 import { parametersOf, planWorkflow } from '../catalog/plan.js';
+import type { RunPlan } from '../catalog/plan-types.js';
 import { clip } from '../core/clip.js';
 import { InputError } from '../core/errors.js';
 import type { WorkflowParam } from '../workflow/definition.js';
@@ -75,9 +77,14 @@ export function runWorkflow(bench: Workbench, readOnly: boolean): AgentTool {
     description:
       'Runs a workflow in the console and checks that it worked. After a failure, sideEffects says whether running it ' +
       'again is safe. Leave secret parameters out: the server has them.',
-    input: z.strictObject({ workflow: reference, params: z.record(z.string(), z.unknown()).default({}) }),
+    input: z.strictObject({
+      workflow: reference,
+      params: z.record(z.string(), z.unknown()).default({}),
+      if_exists: z.enum(['skip', 'recreate', 'fail']).optional().describe('For a create whose object is there already'),
+      if_missing: z.enum(['skip', 'fail']).optional().describe('For a delete whose object is not there'),
+    }),
     readOnly,
-    handler: ({ workflow: name, params }, context) =>
+    handler: ({ workflow: name, if_exists, if_missing, params }, context) =>
       page.inTurn(context, async (open) => {
         const offered = await offer.get(name);
         const { ref, workflow, catalog } = offered;
@@ -86,13 +93,24 @@ export function runWorkflow(bench: Workbench, readOnly: boolean): AgentTool {
           unknownParams: 'error',
           confined: true,
           ...{ catalog, baseUrl, env, defaults, strict },
+          ...existenceOf({ if_exists, if_missing }, bench.existence),
         });
+        await checkDeletesOffered(plan, bench);
         const turn = await open();
         const played = await turn.play(plan);
-        recording.addWorkflow(ref, params, played);
+        recording.addWorkflow(ref, params, played, {
+          ...(if_exists && { if_exists }),
+          ...(if_missing && { if_missing }),
+        });
         return answerOf(ref, played, secrets, turn.isRestarted ? [RESTARTED] : []);
       }),
   });
+}
+
+/** `recreate` must not let an agent run a delete that the operator does not offer. */
+async function checkDeletesOffered(plan: RunPlan, { offer }: Workbench): Promise<void> {
+  for (const { lookup } of withChildren(plan))
+    if (lookup?.recreate) await offer.get(String(lookup.recreate.remove.definition.workflow));
 }
 
 function paramsOf({ workflow, catalog }: Offered): Record<'open' | 'secret', Map<string, WorkflowParam>> {

@@ -206,7 +206,11 @@ export const ACTIONS = {
   'run-workflow': {
     traits: ['opensPage', 'runsChild'],
     required: { workflow: field.name('a reference such as origin-pool/create.') },
-    optional: { with: field.map("the child's parameters, by name.") },
+    optional: {
+      with: field.map("the child's parameters, by name."),
+      if_exists: field.oneOf(['skip', 'recreate', 'fail'], 'what a create does if its object is there already.'),
+      if_missing: field.oneOf(['skip', 'fail'], 'what a delete does if its object is not there.'),
+    },
     read(step) {
       const workflow = step.written('workflow');
       if (placeholdersOf(parseTemplate(workflow)).length > 0)

@@ -43,6 +43,15 @@ describe('the full-stack graph', { timeout: 180_000 }, () => {
     expect(await objectsOf(site)).toEqual(before);
   });
 
+  it('leaves what --if-exists found when it undoes the rest', async () => {
+    const site = await startConsole();
+    site.seed('health-check', 'shop-health');
+    const before = await objectsOf(site);
+    const run = await runCli(command(site, '--if-exists', 'skip', '--input', 'port=99999'));
+    expect([run.code, visited(run.json()).slice(1)]).toEqual([1, ['create_health_check', 'create_pool']]);
+    expect(await objectsOf(site)).toEqual(before);
+  });
+
   it.each([
     ['accepted', 200, ['delete_health_check']],
     ['refused', 409, []],

@@ -89,6 +89,23 @@ describe('the public catalog, unchanged, on the practice console', () => {
     expect(deletions.map(({ status }) => status)).toEqual(['verified', 'verified', 'verified']);
   });
 
+  it('completes demos/waap-full-stack, and then neither it nor its teardown writes a second time', async () => {
+    const site = await startConsole();
+    site.seedDecoys('http-load-balancer', 'shop-lb');
+    site.seed('origin-pool', 'shop-pool');
+    const app = { app_name: 'shop', domain: 'shop.example.com', origin_server: 'one.example.com', origin_port: 8080 };
+    const twice = async (ref, params) => {
+      for (const changed of [true, false]) {
+        const result = await run(site, ref, params, { ifExists: 'skip', ifMissing: 'skip' });
+        expect(result, result.error?.message).toMatchObject({ status: 'pass', changed });
+      }
+    };
+    await twice('demos/waap-full-stack', app);
+    expect(appliedWrites(site)).toEqual(['POST app-firewall shop-waf', 'POST http-load-balancer shop-lb']);
+    await twice('demos/waap-full-stack-teardown', { app_name: 'shop' });
+    expect(site.writes.map(({ method }) => method)).toEqual(['POST', 'POST', 'DELETE', 'DELETE', 'DELETE']);
+  });
+
   it('finds its row among 250', async () => {
     const site = await startConsole();
     for (let number = 1; number <= 250; number++) site.seed('health-check', `check-${number}`);

@@ -1,4 +1,5 @@
 import { findWorkflow } from '../../catalog/catalog.js';
+import { existenceOf } from '../../catalog/lookup.js';
 import { parameterNames, planWorkflow } from '../../catalog/plan.js';
 import type { RunPlan } from '../../catalog/plan-types.js';
 import { resolveBaseUrl } from '../../settings/base-url.js';
@@ -20,6 +21,7 @@ export async function loadPlan(name: string, settings: Settings): Promise<RunPla
     baseUrlOptional: settings.dryRun,
     unknownParams: 'error',
     strict: settings.strict,
+    ...existenceOf(settings),
   });
   for (const param of plan.params) if (param.source === 'explicit') param.source = sources[param.name] ?? param.source;
   return plan;

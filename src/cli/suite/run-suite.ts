@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Catalog } from '../../catalog/catalog.js';
+import { existenceOf } from '../../catalog/lookup.js';
 import { messageOf } from '../../core/errors.js';
 import { formatProblem, ProblemsError } from '../../core/problems.js';
 import { checkOutputFolder } from '../../files/output-path.js';
@@ -71,7 +72,7 @@ async function load(file: string, settings: SuiteSettings): Promise<{ suite: Sui
   const { params, defaults, env } = readParams(settings, declared);
   const { baseUrl, dryRun: baseUrlOptional, strict } = settings;
   const deferSecrets = settings.redis !== undefined;
-  const options = { params, defaults, env, baseUrl, baseUrlOptional, deferSecrets, strict };
+  const options = { params, defaults, env, baseUrl, baseUrlOptional, deferSecrets, strict, ...existenceOf(settings) };
   return { suite: await expandSuite(written, options), env };
 }
 

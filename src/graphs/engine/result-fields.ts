@@ -18,6 +18,7 @@ const RESULT: KeptFields = {
   error: { code: true },
   steps: { stepId: true, action: true, status: true, screenshotPath: true, note: true },
   conditions: { name: true, status: true },
+  lookups: { stepId: true, resource: true, action: true },
   downloads: { stepId: true, name: true, path: true },
   held: { stepId: true, method: true },
   notTried: true,

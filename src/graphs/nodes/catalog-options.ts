@@ -1,4 +1,5 @@
 import type { Catalog } from '../../catalog/catalog.js';
+import { type ExistenceKeys, existenceOf } from '../../catalog/lookup.js';
 import { isRecord } from '../../core/data-path.js';
 import { didYouMean } from '../../core/suggest.js';
 import type { RunSettings } from '../../runner/types.js';
@@ -15,6 +16,7 @@ export type Params = Record<string, unknown>;
 export interface CatalogNodeOptions
   extends RunSettings,
     BrowserOptions,
+    ExistenceKeys,
     Pick<NodeOptions, 'onFail' | 'retries' | 'timeout' | 'maxVisits' | 'outputSchema'> {
   /** A reference such as `origin-pool/create`, a file, or the workflow itself. */
   workflow: string | WorkflowDefinition;
@@ -27,6 +29,7 @@ export interface CatalogNodeOptions
 const OPTIONS = [
   ...['workflow', 'catalog', 'params', 'baseUrl', 'onFail', 'retries', 'timeout', 'maxVisits', 'outputSchema'],
   ...RUN_OPTION_NAMES,
+  ...['if_exists', 'if_missing'],
   ...['signal', 'onStepStart', 'onStepComplete'],
   ...SESSION_OPTION_NAMES,
   ...['name', 'label', 'description'],
@@ -46,6 +49,7 @@ export function checkCatalogOptions(options: CatalogNodeOptions): void {
   }
   if (typeof params !== 'function' && !isRecord(params))
     throw refuse("A catalog node's params are a map or a function.");
+  existenceOf(options);
   for (const text of [workflow, baseUrl, ...Object.values(params).flat()]) {
     if (typeof text === 'string' && isTemplate(text)) compileTemplate(text);
   }

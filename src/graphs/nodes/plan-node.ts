@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Catalog, loadWorkflow } from '../../catalog/catalog.js';
+import { type ExistenceOptions, existenceOf } from '../../catalog/lookup.js';
 import { parameterNames, parametersOf, planWorkflow } from '../../catalog/plan.js';
 import type { RunPlan } from '../../catalog/plan-types.js';
 import { sourceOf } from '../../catalog/sources.js';
 import { isRecord } from '../../core/data-path.js';
 import { InputError, messageOf } from '../../core/errors.js';
+import { ProblemsError } from '../../core/problems.js';
 import { didYouMean } from '../../core/suggest.js';
 import type { WorkflowDefinition } from '../../workflow/definition.js';
 import { isSecretParam } from '../../workflow/params.js';
@@ -35,6 +37,18 @@ export async function prepareNode(options: CatalogNodeOptions, run: RunScope): P
     const advice = didYouMean(name, names) ?? `It takes ${[...names].join(', ') || 'no parameters'}.`;
     throw new InputError('invalid_param', `${found.workflow.id} has no parameter "${name}". ${advice}`);
   }
+  await checkLookups(found, existenceOf(options, settingsOf(run)));
+}
+
+/** The node's values may not be known yet, so of all that planning finds, only what no value can mend counts here. */
+async function checkLookups({ workflow, catalog }: Found, existence: ExistenceOptions): Promise<void> {
+  try {
+    await planWorkflow(workflow, { catalog, baseUrlOptional: true, ...existence });
+  } catch (error) {
+    if (!(error instanceof ProblemsError)) throw error;
+    const problems = error.problems.filter(({ code }) => code === 'lookup_impossible');
+    if (problems.length > 0) throw new ProblemsError('lookup_impossible', problems);
+  }
 }
 
 export async function planNode(options: CatalogNodeOptions, run: RunScope): Promise<RunPlan> {
@@ -51,6 +65,7 @@ export async function planNode(options: CatalogNodeOptions, run: RunScope): Prom
     env: run.env,
     baseUrl: baseUrlOf(run, options.baseUrl && renderTemplate(options.baseUrl, run.state)),
     strict: isStrict(options, run),
+    ...existenceOf(options, settingsOf(run)),
     unknownParams: run.settings === undefined ? 'warn' : 'error',
   });
   exchangeSecrets(plan, run);

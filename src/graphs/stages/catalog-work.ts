@@ -1,3 +1,4 @@
+import { existenceOf } from '../../catalog/lookup.js';
 import type { PlannedStep, RunPlan } from '../../catalog/plan-types.js';
 import { inheritedCode, ToolError } from '../../core/errors.js';
 import { Secrets } from '../../core/secrets.js';
@@ -40,7 +41,10 @@ export class CatalogStages {
     const { workflow, catalog, baseUrl, strict, verify, params = {} } = options;
     const { scope } = this.#run;
     // As a function, so that no value is taken for a template.
-    const plan = await planNode({ workflow, catalog, baseUrl, strict, params: () => params }, scope);
+    const plan = await planNode(
+      { workflow, catalog, baseUrl, strict, ...existenceOf(options), params: () => params },
+      scope,
+    );
     const browser = await (await browserSessionOf(scope, plan.baseUrl)).browser(stage.signal);
     const output = await runPlan(browser, plan, {
       ...runOptionsOf(settingsOf(scope)),

@@ -24,6 +24,8 @@ const SCHEMAS = new Map<string, z.ZodType>(
     baseUrl: text.describe('text'),
     strict: z.boolean().describe('true or false'),
     verify: z.boolean().describe('true or false'),
+    ifExists: z.enum(['skip', 'recreate', 'fail']).describe('one of skip, recreate, fail'),
+    ifMissing: z.enum(['skip', 'fail']).describe('one of skip, fail'),
     onFail: z.enum(['fail', 'continue']).describe('one of fail, continue'),
   } satisfies Record<keyof AgentStageOptions | keyof CatalogStageOptions, z.ZodType>),
 );

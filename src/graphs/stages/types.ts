@@ -19,6 +19,10 @@ export interface StageSettings {
   strict?: boolean;
   /** For a catalog workflow, as `--verify`. Default: the config's `run.verify`. */
   verify?: boolean;
+  /** For a catalog workflow, as `--if-exists`. Default: the config's `run.ifExists`. */
+  ifExists?: 'skip' | 'recreate' | 'fail';
+  /** For a catalog workflow, as `--if-missing`. Default: the config's `run.ifMissing`. */
+  ifMissing?: 'skip' | 'fail';
   /** With `continue`, a failed stage resolves, with an `ERROR` line in its logs. */
   onFail?: 'fail' | 'continue';
 }

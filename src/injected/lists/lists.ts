@@ -14,7 +14,8 @@ import { cardsShown, dataRowsOf, findRows, headersOf, headerText, listAround, RO
 
 const OVERLAYS = 'dialog, [role="dialog"], [role="alertdialog"], [role="alert"], [role="status"]';
 const EMPTY_LIST = {
-  pattern: '^(no (\\S+ ){0,3}(yet|found|available|data|items|results|records)|0 items)\\b',
+  // The name of a kind may be long, as in "No HTTP Load Balancers added yet".
+  pattern: '^(no (\\S+ ){0,8}yet|no (\\S+ ){0,3}(found|available|data|items|results|records)|0 items)\\b',
   flags: 'i',
 };
 

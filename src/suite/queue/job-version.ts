@@ -8,6 +8,7 @@ import type { CaseJob } from './job.js';
 export const JOB_VERSION = 2;
 
 const VERSION_1_OPTIONS = ['timeoutMs', 'observable', 'observableDelayMs'];
+const NEWER_STEP_KEYS = ['when', 'if_exists', 'if_missing'];
 
 /** A job as it lies in the queue. Version 1 has no number. */
 export type QueuedJob = CaseJob | { version: number; job: CaseJob };
@@ -17,15 +18,19 @@ export function writeJob(job: CaseJob): QueuedJob {
   const isOld = (name: string) => VERSION_1_OPTIONS.includes(name);
   const options = Object.entries(job.pace).filter(([name, value]) => isOld(name) || value !== false);
   const written = { ...job, pace: Object.fromEntries(options) };
-  return options.every(([name]) => isOld(name)) && !usesWhen(job) ? written : { version: JOB_VERSION, job: written };
+  return options.every(([name]) => isOld(name)) && !newerKeyIn(job) ? written : { version: JOB_VERSION, job: written };
 }
 
-/** A worker of version 1 would run such a step whatever the page shows. */
-function usesWhen({ setup, runs, teardown }: CaseJob): boolean {
-  const hasWhen = (steps: unknown): boolean =>
-    Array.isArray(steps) && steps.some((step) => step.when !== undefined || hasWhen(step.then));
-  const workflows = [setup, runs, teardown].flat().flatMap((run) => run?.snapshot.workflows ?? []);
-  return workflows.some(({ definition }) => hasWhen(definition.steps));
+/** A key of a run or a step that a worker of version 1 would ignore. */
+function newerKeyIn({ setup, runs, teardown }: CaseJob): string | undefined {
+  const all = [setup, runs, teardown].flat();
+  if (all.some((run) => run?.ifExists)) return 'the key "if_exists"';
+  if (all.some((run) => run?.ifMissing)) return 'the key "if_missing"';
+  const has = (steps: unknown, key: string): boolean =>
+    Array.isArray(steps) && steps.some((step) => step[key] !== undefined || has(step.then, key));
+  const workflows = all.flatMap((run) => run?.snapshot.workflows ?? []);
+  const key = NEWER_STEP_KEYS.find((name) => workflows.some(({ definition }) => has(definition.steps, name)));
+  return key && `the step key "${key}"`;
 }
 
 /** Throws for a version or an option that this worker does not know. */
@@ -41,7 +46,7 @@ export function readJob(queued: QueuedJob): CaseJob {
 export function refusalOfVersion1(queued: QueuedJob): InputError | undefined {
   if (!('version' in queued)) return undefined;
   const newer = Object.keys(queued.job.pace).filter((name) => !VERSION_1_OPTIONS.includes(name));
-  return tooOld(newer.length > 0 ? `the option "${newer[0]}"` : 'the step key "when"');
+  return tooOld(newer.length > 0 ? `the option "${newer[0]}"` : (newerKeyIn(queued.job) ?? 'jobs of version 2'));
 }
 
 function tooOld(what: string): InputError {

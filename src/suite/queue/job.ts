@@ -1,4 +1,5 @@
 import { withDescendants } from '../../catalog/link.js';
+import { existenceOf } from '../../catalog/lookup.js';
 import { linkWorkflow } from '../../catalog/plan.js';
 import { restoreSnapshot, takeSnapshot, type WorkflowSnapshot } from '../../catalog/snapshot.js';
 import { InputError } from '../../core/errors.js';
@@ -34,6 +35,7 @@ export interface CaseJob extends JobSettings {
 /** Turns cases into jobs with no secret in them. */
 export class JobPacker {
   readonly #snapshots = new Map<WorkflowDefinition, WorkflowSnapshot>();
+  readonly #snapshotsWithDeletes = new Map<WorkflowDefinition, WorkflowSnapshot>();
 
   constructor(
     private readonly suite: Suite,
@@ -66,12 +68,13 @@ export class JobPacker {
     };
   }
 
-  #packRun({ definition, params, secrets, always }: SuiteRun): PackedRun {
-    const snapshot = this.#snapshots.get(definition) ?? takeSnapshot(definition);
-    this.#snapshots.set(definition, snapshot);
+  #packRun({ definition, params, secrets, always, ifExists, ifMissing }: SuiteRun): PackedRun {
+    const snapshots = ifExists === 'recreate' ? this.#snapshotsWithDeletes : this.#snapshots;
+    const snapshot = snapshots.get(definition) ?? takeSnapshot(definition, { ifExists });
+    snapshots.set(definition, snapshot);
     const withheld = secrets.map(({ name }) => name);
     const plain = Object.entries(params).filter(([name]) => !withheld.includes(name));
-    return { snapshot, params: Object.fromEntries(plain), always, withheld };
+    return { snapshot, params: Object.fromEntries(plain), always, withheld, ...existenceOf({ ifExists, ifMissing }) };
   }
 }
 
