@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { runCli } from '../support/cli.js';
+import { runCli, tempFolder } from '../support/cli.js';
 import { appliedWrites, startConsole } from '../support/console.js';
 import { startRedis } from '../support/redis.js';
 import { poolSuite, startSuite, startWorker, TEARDOWN } from './commands.js';
-import { CATALOG } from './load.js';
+import { CATALOG, SCHEMA } from './load.js';
 
 vi.setConfig({ testTimeout: 120_000 });
 
@@ -38,4 +38,23 @@ postconditions: ['resource_name_in_list: a']
     const run = await runCli([...command, ...flags], { cwd });
     expect([run.code, run.stderr]).toEqual([2, expect.stringContaining('It needs gadget/delete')]);
   }
+});
+
+test("a run's own keys reach a worker, and a stack's teardown leaves the part that was there", async () => {
+  const [site, redis] = await Promise.all([startConsole(), startRedis()]);
+  site.seed('health-check', 'shop-health');
+  await startWorker(redis);
+  const suite = `${SCHEMA}cases:
+  - name: stack
+    runs: [{ workflow: demos/full-stack, if_exists: recreate }]
+    teardown: [{ workflow: demos/full-stack-teardown, if_missing: skip, always: true }]
+`;
+  const run = await startSuite(site, tempFolder({ 'suite.yaml': suite }), ['--redis', redis.url]).done;
+  expect(run.code, run.stdout).toBe(0);
+  expect(appliedWrites(site).slice(0, 2)).toEqual(['DELETE health-check shop-health', 'POST health-check shop-health']);
+  expect(appliedWrites(site).slice(5)).toEqual([
+    'DELETE http-load-balancer shop-lb',
+    'DELETE app-firewall shop-waf',
+    'DELETE origin-pool shop-pool',
+  ]);
 });
