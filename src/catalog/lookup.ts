@@ -132,8 +132,20 @@ export function planLookup(
     return refuse("its object's name has no value", 'Give the parameter that the postcondition uses.', 'missing_param');
   if (more.length > 0)
     return refuse('its postconditions name several objects', 'Give each a child workflow.', 'invalid_params');
-  const steps = own.slice(own.indexOf(list) + 1).filter(({ child }) => !child);
-  return { kind, action, condition, list, steps };
+  // A demo that works in two lists may have its object in the second, and the first would call it missing.
+  const visits = own
+    .slice(0, own.findLastIndex(givesInput))
+    .filter(({ definition }) => definition.action === 'navigate');
+  const pages = new Set(visits.flatMap(({ skipped, definition }) => (skipped ? [] : [definition.url])));
+  if (!kindOfOperation(planned.workflow) && pages.size > 1)
+    return refuse('its own steps work on several pages', 'Give each object a child workflow.', 'invalid_params');
+  return { kind, action, condition, list };
+}
+
+/** The workflow's own steps after the one that opens its list: those that a skip leaves out. */
+export function stepsAfterList({ steps }: PlannedWorkflow, { list }: PlannedLookup): PlannedStep[] {
+  const own = withSubSteps(steps);
+  return own.slice(own.findIndex(({ id }) => id === list.id) + 1).filter(({ child }) => !child);
 }
 
 /** Where children may skip their deletes, the composite cannot demand that their objects exist. */

@@ -59,6 +59,7 @@ export interface PlannedWorkflow {
   lookup?: PlannedLookup;
 }
 
+/** A plan's steps may be copied after planning, so compare these by their ids. */
 export interface PlannedLookup {
   kind: 'create' | 'delete';
   /** What to do if a create's object is there, or a delete's is not. */
@@ -67,8 +68,6 @@ export interface PlannedLookup {
   condition: PlannedCondition;
   /** The step that opens the list. */
   list: PlannedStep;
-  /** The workflow's own steps after `list`, which a skip leaves out. */
-  steps: PlannedStep[];
   /** The first two sub-steps of `list`. They run only if the object is there. */
   recreate?: { remove: PlannedStep; reopen: PlannedStep };
 }

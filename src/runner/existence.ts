@@ -2,7 +2,7 @@
 
 import { PageFailure } from '../browser/failure.js';
 import type { WorkflowScope } from '../browser/requests.js';
-import { firstNavigateOf, givesInput, namesOf, withChildren } from '../catalog/lookup.js';
+import { firstNavigateOf, givesInput, namesOf, stepsAfterList, withChildren, withSubSteps } from '../catalog/lookup.js';
 import type { PlannedCondition, PlannedLookup, PlannedStep, PlannedWorkflow } from '../catalog/plan-types.js';
 import { inheritedCode, isSurroundingsCode, SurroundingsError, ToolError } from '../core/errors.js';
 import type { BoundStep } from '../workflow/bound-step.js';
@@ -27,7 +27,7 @@ export class Existence {
 
   /** A delete may open its list by waiting for the very row that is allowed to be missing. */
   waitFor({ lookup }: PlannedWorkflow, step: PlannedStep, { waitFor }: BoundStep): BoundStep['waitFor'] {
-    if (step !== lookup?.list || lookup.kind !== 'delete' || !waitFor) return waitFor;
+    if (step.id !== lookup?.list.id || lookup.kind !== 'delete' || !waitFor) return waitFor;
     const name = lookup.condition.subject(this.results.extracted)?.value;
     const hasPlaceholder = /\{\w+\}|<\w+>/.test(String(step.definition.wait_for));
     return name && hasPlaceholder && JSON.stringify(waitFor).includes(name) ? undefined : waitFor;
@@ -41,8 +41,8 @@ export class Existence {
 
   async afterStep(planned: PlannedWorkflow, step: PlannedStep, timeoutMs: number): Promise<void> {
     const { lookup } = planned;
-    if (step === lookup?.list) await this.#decide(planned, lookup, timeoutMs);
-    if (step !== lookup?.recreate?.reopen || !lookup) return;
+    if (step.id === lookup?.list.id) await this.#decide(planned, lookup, timeoutMs);
+    if (step.id !== lookup?.recreate?.reopen.id) return;
     const { object, found } = await this.#find(lookup, timeoutMs);
     if (found)
       throw new PageFailure('assertion_failed', { expected: `"${object}" to be deleted`, found: 'it is still listed' });
@@ -90,7 +90,7 @@ export class Existence {
   }
 
   async #decide(planned: PlannedWorkflow, lookup: PlannedLookup, timeoutMs: number): Promise<void> {
-    const { kind, list, steps, recreate } = lookup;
+    const { kind, list, recreate } = lookup;
     const { object, found } = await this.#find(lookup, timeoutMs);
     const applies = found === (kind === 'create') && !this.#isChildsWork(planned, lookup, object);
     const action = applies ? lookup.action : 'run';
@@ -98,13 +98,16 @@ export class Existence {
     const resource = [planned.workflow.resource].flat().join(', ');
     this.results.lookups.push({ stepId: list.id, resource, object, found, action });
     if (action === 'skip') {
-      this.outline.skipOnly(steps);
+      this.outline.skipOnly(stepsAfterList(planned, lookup));
       for (const condition of planned.preconditions.filter(({ claim }) => claim === 'row-present'))
         this.results.expect(condition, 'the workflow was skipped');
     }
     if (!recreate) return;
+    const added = withSubSteps(planned.steps).filter(
+      ({ id }) => id === recreate.remove.id || id === recreate.reopen.id,
+    );
     if (action === 'recreate' && this.trial) demandWrite(await this.trial(createOnly(planned, lookup)));
-    else for (const step of [recreate.remove, recreate.reopen]) this.outline.skip(step);
+    else for (const step of added) this.outline.skip(step);
   }
 
   /** A composite's own steps may go on with an object that one of its children has only just made. */
@@ -151,7 +154,7 @@ function unknown(object: string, why: string): PageFailure {
 function createOnly(planned: PlannedWorkflow, { recreate }: PlannedLookup): PlannedWorkflow {
   const own = (steps: PlannedStep[]): PlannedStep[] =>
     steps.flatMap((step) => {
-      if (step === recreate?.reopen) return [];
+      if (step.id === recreate?.reopen.id) return [];
       return step.child ? own(step.subSteps) : { ...step, subSteps: own(step.subSteps) };
     });
   return { ...planned, steps: own(planned.steps), lookup: undefined };

@@ -5,6 +5,7 @@ import {
   givesInput,
   kindOfOperation,
   namesOf,
+  stepsAfterList,
   withChildren,
   withSubSteps,
 } from '../catalog/lookup.js';
@@ -46,11 +47,7 @@ export function spareExisting(teardown: RunPlan, runs: Attempted[]): { plan?: Ru
     const postconditions = planned.postconditions.filter(
       ({ claim, subject }) => claim !== 'row-absent' || !names.includes(subject({})?.value ?? ''),
     );
-    // A lookup knows its steps by identity, and they have been copied.
-    const copyOf = ({ id }: PlannedStep) => withSubSteps(steps).filter((step) => step.id === id);
-    const [list] = planned.lookup ? copyOf(planned.lookup.list) : [];
-    const lookup = planned.lookup && list && { ...planned.lookup, list, steps: planned.lookup.steps.flatMap(copyOf) };
-    return { ...planned, steps, postconditions, lookup };
+    return { ...planned, steps, postconditions };
   }
 
   if (kept.length === 0) return { plan: teardown };
@@ -76,7 +73,7 @@ function notMadeBy(runs: Attempted[]): Target[] {
       const seen = result?.lookups?.find(({ stepId }) => stepId === lookup.list.id);
       const name = lookup.condition.subject(result?.outputs ?? {})?.value;
       const isRefused = result?.writes.some(
-        ({ stepId, status }) => status === 409 && lookup.steps.some(({ id }) => id === stepId),
+        ({ stepId, status }) => status === 409 && stepsAfterList(planned, lookup).some(({ id }) => id === stepId),
       );
       const own = { ...target, names: name === undefined ? [] : [name] };
       if (seen?.found === false && !isRefused) made.push(own);

@@ -9,6 +9,7 @@ import { ROOT } from '../support/cli.js';
 
 const catalog = await Catalog.open(join(ROOT, 'catalog'));
 const baseUrl = 'https://console.example';
+const OTHER_LIST = { id: 'other', action: 'navigate', url: '/other' };
 
 async function plan(ref, options = {}, change = (_workflow) => {}) {
   const workflow = structuredClone(await catalog.get(ref));
@@ -39,6 +40,7 @@ describe('planning a lookup', () => {
     ['no postcondition names its object', 'skip', (each) => each.postconditions.pop()],
     ['open a list of its own', 'skip', (each) => each.steps.shift()],
     ['several objects', 'skip', (each) => each.postconditions.push('resource_name_in_list: other')],
+    ['several pages', 'skip', (each) => Object.assign(each, { operation: 'demo' }).steps.splice(2, 0, OTHER_LIST)],
     ['It needs gadget/delete', 'recreate', (each) => Object.assign(each, { resource: 'gadget' })],
     ['several resources', 'recreate', (each) => Object.assign(each, { resource: ['a', 'b'] })],
     ['ifExists must be one of', 'Skip', () => {}],

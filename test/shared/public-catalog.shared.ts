@@ -96,7 +96,12 @@ describe('the public catalog, unchanged, on the practice console', () => {
     const app = { app_name: 'shop', domain: 'shop.example.com', origin_server: 'one.example.com', origin_port: 8080 };
     const twice = async (ref, params) => {
       for (const changed of [true, false]) {
-        const result = await run(site, ref, params, { ifExists: 'skip', ifMissing: 'skip' });
+        const result = await catalog.run(
+          site,
+          ref,
+          { namespace: 'demo', ...params },
+          { ifExists: 'skip', ifMissing: 'skip' },
+        );
         expect(result, result.error?.message).toMatchObject({ status: 'pass', changed });
       }
     };
