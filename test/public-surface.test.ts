@@ -77,7 +77,7 @@ const COMMANDS = {
 const TOOLS = {
   list_workflows: 'query? page?',
   describe_workflow: 'workflow',
-  run_workflow: 'workflow params? if_exists? if_missing?',
+  run_workflow: 'workflow params? check? if_exists? if_missing?',
   browser_snapshot: '',
   browser_screenshot: '',
   browser_step: 'step',

@@ -1,5 +1,6 @@
 import { clip } from '../core/clip.js';
 import type { Secrets } from '../core/secrets.js';
+import { describeCheck } from '../report/check-wording.js';
 import { describeProof, describeUnchecked } from '../report/proof-wording.js';
 import { maskResult } from '../runner/masking.js';
 import type { WorkflowRunResult } from '../runner/types.js';
@@ -10,6 +11,7 @@ const MAX_ERROR_LENGTH = 4000;
 const MAX_OUTPUTS_LENGTH = 8000;
 const MAX_DATA_LENGTH = 12_000;
 const MAX_CELL_LENGTH = 1000;
+const MAX_CHECK_LINE_LENGTH = 500;
 const MAX_ITEM_LENGTH = 200;
 
 export const RESTARTED = 'note: the browser had died and was started again, on a blank page.';
@@ -41,6 +43,7 @@ export function answerOf(subject: string, played: Played, secrets: Secrets, note
     ...(result.error ? [`error ${result.error.code}: ${clip(result.error.message, MAX_ERROR_LENGTH)}`] : []),
     ...(result.error ? [`sideEffects: ${SIDE_EFFECTS[result.sideEffects]}`] : []),
     proofOf(result),
+    ...describeCheck(result).map((line) => clip(line, MAX_CHECK_LINE_LENGTH)),
     ...factsOf(result),
     ...dataOf(result),
     ...(to ? [`page: ${clip(to, MAX_ITEM_LENGTH)}`] : []),
@@ -48,7 +51,7 @@ export function answerOf(subject: string, played: Played, secrets: Secrets, note
     ...(result.error?.code === 'origin_not_allowed' ? [OTHER_ORIGIN] : []),
     ...notes,
   ];
-  const answer = (result.status === 'pass' ? textResult : errorResult)(lines.join('\n'));
+  const answer = (result.status === 'fail' ? errorResult : textResult)(lines.join('\n'));
   runAnswers.add(answer);
   return answer;
 }

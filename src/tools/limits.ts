@@ -8,7 +8,7 @@ import type { Environment } from '../workflow/params.js';
 export interface ToolLimits {
   /** Offers only the workflows whose reference matches one of these globs, such as `origin-pool/*`. */
   allow?: readonly string[];
-  /** Offers only the workflows whose `operation` is `read`. */
+  /** Offers only the workflows whose `operation` is `read`, and stops in the browser any write that one tries. */
   readOnly?: boolean;
   /** Where top-level navigation may go, beyond the base URL's origin and the site profile's. */
   allowOrigins?: readonly string[];

@@ -98,7 +98,7 @@ export function browserStep(bench: Workbench): AgentTool {
         const played = await turn.play(plan);
         const { id } = recording.addStep(step as WorkflowStep, played);
         const notes = [
-          played.result.status === 'pass' ? `recorded as ${id}` : 'not recorded',
+          played.result.status === 'pass' && !played.result.held ? `recorded as ${id}` : 'not recorded',
           ...(played.isActionDone ? [ONLY_THE_WAIT_FAILED] : []),
           ...(turn.isRestarted ? [RESTARTED] : []),
         ];

@@ -73,6 +73,8 @@ export class Recording {
   }
 
   #add(written: WorkflowStep, tool: RecordedStep['tool'], { result, from, isActionDone }: Played): WorkflowStep {
+    // A check did nothing that a replay should do.
+    if (result.held) return written;
     const passed = result.status === 'pass';
     const wrote = result.writes.some(({ status }) => status === null || status < 400);
     if (!passed && !wrote && !isActionDone) return written;

@@ -1,4 +1,5 @@
 import { type AnswerTo, type BrowserRequest, type BrowserTool, request } from '../browser/browser-tool.js';
+import { gateUnavailable } from '../browser/gate/gate.js';
 import type { RunPlan } from '../catalog/plan-types.js';
 import { abortedError, untilAborted } from '../core/deadline.js';
 import { codeOf } from '../core/errors.js';
@@ -19,6 +20,8 @@ export interface PageOptions {
   /** Gains those of each run, and is given to every later one: what was typed once may be shown at any time. */
   secrets: Secrets;
   pace: PlayOptions;
+  /** The page stays behind a gate between calls too, and every run is a check. */
+  isGated: boolean;
   /** Ends the call that is running, and those that wait. */
   signal: AbortSignal;
   /** Called before each run. The note is withdrawn if the run changed nothing. */
@@ -39,7 +42,7 @@ export interface Played {
 export interface Turn {
   /** The browser had died since the last call, so this is a new, blank page. */
   isRestarted: boolean;
-  play(plan: RunPlan): Promise<Played>;
+  play(plan: RunPlan, options?: PlayOptions): Promise<Played>;
   /** For looking at the page outside a run, with the secrets hidden. */
   look<Request extends BrowserRequest>(asked: Request): Promise<AnswerTo<Request['action']>>;
 }
@@ -48,6 +51,7 @@ export interface Turn {
 export class SharedPage {
   #lastTurn: Promise<unknown> = Promise.resolve();
   #browser: BrowserTool | undefined;
+  #gatedBrowser: BrowserTool | undefined;
 
   constructor(private readonly options: PageOptions) {}
 
@@ -64,6 +68,8 @@ export class SharedPage {
   async release(): Promise<void> {
     await this.#lastTurn;
     // A browser that is gone has no limit left to lift.
+    await this.#gatedBrowser?.execute({ action: 'close_gate' }).catch(() => {});
+    this.#gatedBrowser = undefined;
     await this.#browser?.execute({ action: 'restrict_origins' }).catch(() => {});
   }
 
@@ -80,7 +86,7 @@ export class SharedPage {
     });
     return {
       isRestarted: earlier !== undefined && earlier !== browser,
-      play: (plan) => this.#play(browser, plan, context),
+      play: (plan, options = {}) => this.#play(browser, plan, options, context),
       async look(asked) {
         await browser.execute({ action: 'begin_run', profile, baseUrl, secrets: secrets.values }, signal);
         return request(browser, asked, signal);
@@ -92,11 +98,21 @@ export class SharedPage {
     const { baseUrl } = this.options;
     const origins = [...(baseUrl ? [new URL(baseUrl).origin] : []), ...profile.origins, ...this.options.origins];
     this.#browser = await this.options.browser(signal);
+    if (this.options.isGated && this.#gatedBrowser !== this.#browser) {
+      const answer = await request(this.#browser, { action: 'open_gate', profile, baseUrl, keepsPage: true }, signal);
+      if (!answer?.isGated) throw gateUnavailable('this browser tool has only the basic actions');
+      this.#gatedBrowser = this.#browser;
+    }
     await this.#browser.execute({ action: 'restrict_origins', origins: [...new Set(origins)] }, signal);
     return this.#browser;
   }
 
-  async #play(browser: BrowserTool, plan: RunPlan, { signal, onProgress }: ToolContext): Promise<Played> {
+  async #play(
+    browser: BrowserTool,
+    plan: RunPlan,
+    options: PlayOptions,
+    { signal, onProgress }: ToolContext,
+  ): Promise<Played> {
     const { secrets, pace, noteWrite } = this.options;
     let failure: FailureDetail | undefined;
     const onEvent = (event: RunEvent): void => {
@@ -111,6 +127,8 @@ export class SharedPage {
     try {
       const result = await runPlan(browser, plan, {
         ...pace,
+        ...options,
+        check: this.options.isGated || options.check,
         strict: pace.strict && isWholeOperation(plan),
         signal,
         onEvent,

@@ -46,6 +46,7 @@ export function openToolset(options: ToolsetOptions): Toolset {
     ...options,
     secrets,
     origins,
+    isGated: limits.readOnly || options.pace.check === true,
     profile: () => offer.profile,
     signal: options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal,
   });

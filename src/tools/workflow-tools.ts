@@ -9,6 +9,7 @@ import { isSecretParam, needsValue, variablesOf } from '../workflow/params.js';
 import { paramsSchema } from '../workflow/params-schema.js';
 import { answerOf, RESTARTED } from './answers.js';
 import type { Offered } from './offer.js';
+import type { Played } from './shared-page.js';
 import { type AgentTool, defineTool, jsonResult, textResult } from './tool.js';
 import type { Workbench } from './workbench.js';
 
@@ -80,11 +81,12 @@ export function runWorkflow(bench: Workbench, readOnly: boolean): AgentTool {
     input: z.strictObject({
       workflow: reference,
       params: z.record(z.string(), z.unknown()).default({}),
+      check: z.boolean().optional().describe('Send no write, and show what would be sent'),
       if_exists: z.enum(['skip', 'recreate', 'fail']).optional().describe('For a create whose object is there already'),
       if_missing: z.enum(['skip', 'fail']).optional().describe('For a delete whose object is not there'),
     }),
     readOnly,
-    handler: ({ workflow: name, if_exists, if_missing, params }, context) =>
+    handler: ({ workflow: name, if_exists, if_missing, params, check }, context) =>
       page.inTurn(context, async (open) => {
         const offered = await offer.get(name);
         const { ref, workflow, catalog } = offered;
@@ -97,11 +99,12 @@ export function runWorkflow(bench: Workbench, readOnly: boolean): AgentTool {
         });
         await checkDeletesOffered(plan, bench);
         const turn = await open();
-        const played = await turn.play(plan);
+        const played = await turn.play(plan, { check });
         recording.addWorkflow(ref, params, played, {
           ...(if_exists && { if_exists }),
           ...(if_missing && { if_missing }),
         });
+        if (readOnly && played.result.status === 'checked') refuseWrite(played);
         return answerOf(ref, played, secrets, turn.isRestarted ? [RESTARTED] : []);
       }),
   });
@@ -111,6 +114,12 @@ export function runWorkflow(bench: Workbench, readOnly: boolean): AgentTool {
 async function checkDeletesOffered(plan: RunPlan, { offer }: Workbench): Promise<void> {
   for (const { lookup } of withChildren(plan))
     if (lookup?.recreate) await offer.get(String(lookup.recreate.remove.definition.workflow));
+}
+
+/** The file says that it only reads, and the page tried to write. */
+function refuseWrite({ result }: Played): void {
+  const message = 'The workflow tried to write, and the operator allows only reading. Nothing was sent.';
+  Object.assign(result, { status: 'fail', error: { code: 'workflow_not_allowed', message } });
 }
 
 function paramsOf({ workflow, catalog }: Offered): Record<'open' | 'secret', Map<string, WorkflowParam>> {

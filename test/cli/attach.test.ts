@@ -33,6 +33,44 @@ test("an attached run has the person's login, and leaves their tab, cookies and 
   await expectUntouched();
 });
 
+test("a check has the person's login and storage, and their own tab and its frames write as ever", async () => {
+  const steps = [
+    OPEN,
+    { id: 'stay', action: 'wait', selector: "text('theirs released')", wait_timeout_ms: 50_000 },
+    FILL,
+    SAVE,
+  ];
+  let isReleased = false;
+  const waiting = `<script>setInterval(async () => {
+    if ((await (await fetch('/state')).text()) === 'yes') document.querySelector('p').textContent = localStorage.token + ' released';
+  }, 100)</script>`;
+  const pages = ({ url }) => (url === '/state' ? (isReleased ? 'yes' : 'no') : undefined);
+  const form = `<label>Name <input></label><button onclick="fetch('/save', { method: 'POST', body: 'ours' })">Save</button><p></p>`;
+  const [site, chrome] = await Promise.all([
+    startSmallSite((request) => (request.url === '/' ? form + waiting : pages(request))),
+    startPersonalChrome(),
+  ]);
+  await chrome.context.addCookies([{ name: 'session', value: 'theirs', url: site.url }]);
+  await chrome.tab.goto(`${site.url}/own`);
+  await chrome.tab.evaluate("localStorage.token = 'theirs'");
+  const cwd = tempFolder({ 'w.yaml': formWorkflow(steps) });
+  const checking = runCli(['run', 'w.yaml', '--check', '--base-url', site.url, '--cdp', chrome.url, '--json'], { cwd });
+  await expect
+    .poll(() => site.requests.find(({ url }) => url === '/state')?.cookie, { timeout: 40_000 })
+    .toBe('session=theirs');
+
+  await chrome.tab.reload();
+  await chrome.tab.evaluate(`(async () => {
+    const frame = Object.assign(document.createElement('iframe'), { src: '/own' });
+    await new Promise((loaded) => { frame.onload = loaded; document.body.append(frame) });
+    await fetch('/save', { method: 'POST', body: 'tab' });
+    await frame.contentWindow.eval("fetch('/save', { method: 'POST', body: 'frame' })");
+  })()`);
+  isReleased = true;
+  const { code, json } = await checking;
+  expect([code, json().status, site.saved], json().error?.message).toEqual([0, 'checked', ['tab', 'frame']]);
+});
+
 test('--from goes on in the tab that a failed run left, and only with the same parameters', async () => {
   const wrong = { ...SAVE, selector: "button:text('Sav')", wait_timeout_ms: 300 };
   const { site, cwd, catwalk, expectUntouched } = await setUp({ 'w.yaml': formWorkflow([OPEN, FILL, wrong]) });

@@ -36,6 +36,24 @@ describe('catalog nodes', () => {
     expect(readFileSync(join(result.sessionPath, 'journal.jsonl'), 'utf8')).not.toContain(phrase);
   });
 
+  it('under a check go on, write nothing and are not saved, even where one opts out', async () => {
+    const site = await startConsole({ login: true });
+    const { password, code } = site.credentials;
+    const nodes = {
+      login: nodeOn(site, 'session/login', { params: { password, code } }),
+      create: nodeOn(site, 'app-firewall/create', { params: { name: 'new' }, check: false }),
+      remove: nodeOn(site, 'app-firewall/delete', { params: { name: 'new' }, timeoutMs: 5000 }),
+    };
+    const result = await chain(nodes, { save: true }).run(null, {
+      cwd: tempFolder(),
+      config: { run: { check: true } },
+    });
+    expect([result.error, result.sessionPath]).toEqual([undefined, undefined]);
+    expect(result.state.create).toMatchObject({ status: 'checked', held: [{ method: 'POST' }] });
+    expect(result.state.remove).toMatchObject({ status: 'checked', unknown: [{ needs: 'new' }] });
+    expect(site.find('app-firewall', 'new')).toBeUndefined();
+  });
+
   it('never repeat a write, by a retry or by a resume', async () => {
     const site = await startConsole();
     site.seed('app-firewall', 'once');

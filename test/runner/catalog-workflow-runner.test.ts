@@ -29,6 +29,11 @@ const failOn = (selector) => (request) =>
   request.selector === selector ? Promise.reject(new Error('no such element')) : undefined;
 
 describe("on a user's own tool", () => {
+  it('refuses a check, and runs nothing', async () => {
+    const run = await runOnOwnTool(workflowOf([click('button')]), { check: true });
+    expect(run).toMatchObject({ status: 'fail', error: { code: 'gate_unavailable' }, calls: [] });
+  });
+
   it('runs the basic actions through the promised ones, with values quoted into selectors', async () => {
     const steps = [
       click('button', { context: 'row containing {name}', wait_for: "text('Edit')" }),

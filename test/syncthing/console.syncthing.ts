@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { Catalog } from '../../src/index.js';
 import { useCatalog } from '../support/catalog-runs.js';
 import { ROOT, runCli } from '../support/cli.js';
 import { deviceId, openSyncthing } from './syncthing.js';
@@ -151,6 +152,31 @@ test('a setting is changed, from the command line', async () => {
   expected.options.maxSendKbps = 500;
   await expectConfiguration();
 });
+
+test('every workflow under a check leaves the configuration as it was', async () => {
+  const paused = (list, item) => syncthing.rest('PATCH', `config/${list}/${item}`, { paused: true });
+  await paused('folders', folderIn(expected, 'studio').id);
+  await paused('devices', deviceIn(expected, 'studio').deviceID);
+  expected = await configuration();
+  const [folder, device, studio] = [{ name: 'Photos' }, { name: 'laptop' }, { name: 'studio' }];
+  const params = {
+    'folder/add': { name: 'Photo', id: 'new', path: join(syncthing.home, 'new') },
+    'folder/edit': { ...folder, new_name: 'Other' },
+    'folder/share': { ...folder, device: 'laptop' },
+    'folder/resume': studio,
+    'device/add': { name: 'lap', id: await deviceId(syncthing, DEVICES.length) },
+    'device/edit': { ...device, new_name: 'other' },
+    'device/share': { ...device, folder: 'Photos' },
+    'device/resume': studio,
+    'settings/limit-rates': { outgoing_limit: 500 },
+  };
+  for (const { ref, operation } of await (await Catalog.open(CATALOG)).list()) {
+    const given = params[ref] ?? (ref.startsWith('folder') ? folder : device);
+    const { status, error } = await run(syncthing, ref, given, { check: true });
+    expect(status, `${ref}: ${error?.message}`).toBe(operation === 'read' ? 'pass' : 'checked');
+    await expectConfiguration();
+  }
+}, 600_000);
 
 test('the catalog has no errors and no warnings', async () => {
   const { json } = await runCli(['validate', CATALOG, '--json']);

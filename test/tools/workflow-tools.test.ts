@@ -113,6 +113,29 @@ describe('run_workflow', () => {
   });
 });
 
+describe('a check', () => {
+  it('is asked for with run_workflow, and holds for that call only', async () => {
+    const site = await startSmallSite();
+    const { call } = await openTools({ files: FORM, baseUrl: site.url });
+    const { isError, text } = await call('run_workflow', { workflow: 'form/create', check: true });
+    expect([isError, site.saved]).toEqual([false, []]);
+    expect(text).toMatch(/^checked: .*Held at step save: POST \/save\n {2}shop/s);
+    await call('run_workflow', { workflow: 'form/create' });
+    expect(site.saved).toEqual(['shop']);
+  });
+
+  it('stops a write that a read-only server is offered as a read, and keeps the page of a true read', async () => {
+    const site = await startSmallSite();
+    const reading = (steps) => formWorkflow(steps, { operation: 'read' });
+    const files = inCatalog({ 'form/lie': reading([OPEN, FILL, SAVE]), 'form/read': reading([OPEN]) });
+    const { call } = await openTools({ files, baseUrl: site.url, readOnly: true });
+    const { isError, text } = await call('run_workflow', { workflow: 'form/lie', check: false });
+    expect([isError, text, site.saved]).toEqual([true, expect.stringContaining('workflow_not_allowed'), []]);
+    expect((await call('run_workflow', { workflow: 'form/read' })).text).toMatch(/^pass/);
+    expect((await call('browser_snapshot', {})).text).toContain('Save');
+  });
+});
+
 describe("the operator's limits", () => {
   const files = inCatalog({
     'form/create': formWorkflow(),

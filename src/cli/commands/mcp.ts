@@ -20,7 +20,7 @@ export function register(program: Command): void {
 export function addLimitFlags(command: Command): Command {
   return command
     .option('--allow <glob>', 'offer only these workflows, and no single steps; may be repeated', repeated)
-    .option('--read-only', 'offer only workflows whose operation is read, and no single steps')
+    .option('--read-only', 'offer only workflows that read, and stop every write in the browser')
     .option('--allow-origin <origin>', 'let the page go to this origin too; may be repeated', repeated)
     .option('--secret <name>', 'let a fill step type this variable, as {NAME}; may be repeated', repeated);
 }

@@ -5,6 +5,7 @@ import { maskState } from '../../graphs/engine/result-fields.js';
 import type { ExecutionLogEntry, GraphEvent } from '../../graphs/engine/run-types.js';
 import { encode } from '../../graphs/engine/saved/encoding.js';
 import type { CatalogProgress } from '../../graphs/nodes/catalog-node.js';
+import { describeCheck } from '../../report/check-wording.js';
 import { coloursFor, printable } from '../../report/colours.js';
 import { describeProof, describeUnchecked, isWeakPass } from '../../report/proof-wording.js';
 import type { ReportedRun, ReportSection } from '../../report/report.js';
@@ -106,6 +107,7 @@ export class GraphWatcher {
   #showProof(run: ReportedRun): void {
     const { dim, yellow } = this.#colours;
     this.#terminal.note(`  ${(isWeakPass(run) ? yellow : dim)(oneLine(describeProof(run)))}`);
+    for (const line of describeCheck(run)) this.#terminal.note(`  ${printable(line).replaceAll('\n', ' ')}`);
     for (const each of describeUnchecked(run.conditions))
       this.#terminal.note(`  ${dim(`Unchecked: ${oneLine(each)}`)}`);
   }
@@ -134,7 +136,7 @@ export class GraphWatcher {
     const failure = this.options.signal.aborted ? 'aborted' : 'fail';
     this.#sections.push({
       title: node,
-      verdict: success ? 'pass' : failure,
+      verdict: success ? (last?.status === 'checked' ? 'checked' : 'pass') : failure,
       durationMs: duration,
       message: runs.at(-1)?.status === 'fail' ? undefined : error,
       details: isShown ? { Output: outputAsText(output, this.secrets) } : undefined,

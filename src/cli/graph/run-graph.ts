@@ -85,14 +85,25 @@ export async function reportGraph(
   { result, report, secrets, evidence }: FinishedGraph,
   settings: GraphSettings,
 ): Promise<number> {
-  const whole = { ...report, verdict: VERDICT_OF[result.status], message: result.error?.message };
+  const isChecked = result.success && (settings.check || report.sections.some(({ verdict }) => verdict === 'checked'));
+  const whole: Report = {
+    ...report,
+    verdict: isChecked ? 'checked' : VERDICT_OF[result.status],
+    message: result.error?.message,
+  };
   if (!settings.json) printLastOutput(result, whole, secrets);
   print(summaryOf(result, whole));
   const warnings = [...result.warnings, ...(await evidence.write(whole))];
   if (settings.json) {
     const { config: _config, context: _context, ...state } = result.state;
     const executionLog = result.executionLog.map((entry) => ({ ...entry, error: secrets.maskDeep(entry.error) }));
-    printJson({ ...result, state: showable(state, secrets), executionLog, warnings: secrets.maskDeep(warnings) });
+    printJson({
+      ...result,
+      ...(settings.check && { check: true }),
+      state: showable(state, secrets),
+      executionLog,
+      warnings: secrets.maskDeep(warnings),
+    });
   }
   // Such as a parameter that the first workflow refused: then nothing ran.
   if (result.error?.cause instanceof InputError && result.executionLog.length === 1) return EXIT.badInput;

@@ -57,7 +57,9 @@ export async function startRun(request: RunRequest): Promise<StartedRun> {
     const toRun = [...graph.nodes.values()].filter(({ name }) => (options.node ?? name) === name);
     const unprepared = await prepareNodes(toRun, run.scope);
     if (unprepared.length > 0) throw new GraphValidationError(unprepared.map(({ message }) => message));
-    if (!(options.save ?? graph.save ?? config.save ?? true)) {
+    // A check is never saved, or a later run could resume it as if its writes had been made.
+    const isCheck = (options.settings ?? config.run)?.check === true;
+    if (isCheck || !(options.save ?? graph.save ?? config.save ?? true)) {
       earlier?.unlock();
       return { run, earlier };
     }

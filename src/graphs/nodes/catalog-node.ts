@@ -10,7 +10,7 @@ import type { NodeContext, NodeDefinition } from '../engine/node.js';
 import { nodeFolderName } from '../engine/saved/sessions.js';
 import { type CatalogNodeOptions, checkCatalogOptions } from './catalog-options.js';
 import { planNode, prepareNode } from './plan-node.js';
-import { browserSessionOf, settingsOf } from './shared-session.js';
+import { browserSessionOf, checkOptionsOf, settingsOf } from './shared-session.js';
 
 /** The `detail` of a catalog node's `node-progress` events. */
 export type CatalogProgress =
@@ -35,7 +35,7 @@ export function catalogNode(options: CatalogNodeOptions): NodeDefinition {
     prepare: (run) => prepareNode(options, run),
     async execute(node) {
       const result = await play(options, node).catch((error) => Promise.reject(node.signal.reason ?? error));
-      const output = { ...result, success: result.status === 'pass' };
+      const output = { ...result, success: result.status !== 'fail' };
       if (output.success) return output;
       // To the runner, the node's own timeout is an interruption like any other.
       const cause = codeOf(node.signal.reason) === 'timeout' ? node.signal.reason : result.error;
@@ -54,6 +54,7 @@ async function play(options: CatalogNodeOptions, node: NodeContext): Promise<Wor
   report({ type: 'planned', plan });
   const result = await runPlan(browser, plan, {
     ...playOptionsOf(options, node),
+    ...(await checkOptionsOf(node, options.check)),
     signal,
     onEvent: (event) => report({ type: 'event', event }),
     onExtract(name, value) {

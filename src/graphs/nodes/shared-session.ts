@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../core/errors.js';
+import type { PlayOptions } from '../../runner/types.js';
 import { BrowserSession, type SessionOptions } from '../../session/session.js';
 import { resolveBaseUrl } from '../../settings/base-url.js';
 import {
@@ -21,6 +22,13 @@ const REQUESTED_OPTIONS: RunResource<SessionOptions> = { key: 'browser options',
 export function settingsOf(scope: RunScope): RunConfig {
   const { settings, config, env } = scope;
   return settings ?? { ...config.run, ...optionsFromVariables(env) };
+}
+
+const UNAPPLIED: RunResource<Set<string>> = { key: 'unapplied objects', open: () => new Set() };
+
+/** A node or a stage may ask for a check of its own, but cannot leave that of the whole run. */
+export async function checkOptionsOf(run: RunScope, own?: boolean): Promise<Pick<PlayOptions, 'check' | 'unapplied'>> {
+  return { check: own || settingsOf(run).check, unapplied: await run.use(UNAPPLIED) };
 }
 
 export function baseUrlOf(run: RunScope, own?: string): string | undefined {

@@ -2,6 +2,7 @@ import { existenceOf } from '../../catalog/lookup.js';
 import type { PlannedStep, RunPlan } from '../../catalog/plan-types.js';
 import { inheritedCode, ToolError } from '../../core/errors.js';
 import { Secrets } from '../../core/secrets.js';
+import { describeCheck } from '../../report/check-wording.js';
 import { describeProof, describeUnchecked } from '../../report/proof-wording.js';
 import { runPlan } from '../../runner/run-plan.js';
 import type { RunEvent } from '../../runner/types.js';
@@ -11,7 +12,7 @@ import { builtInHost } from '../api/host.js';
 import { RunContext } from '../engine/run-context.js';
 import { WorkflowState } from '../engine/state.js';
 import { planNode } from '../nodes/plan-node.js';
-import { browserSessionOf, settingsOf } from '../nodes/shared-session.js';
+import { browserSessionOf, checkOptionsOf, settingsOf } from '../nodes/shared-session.js';
 import type { Outcome, StageScope, StageWork } from './stage.js';
 import type { CatalogStageOptions } from './types.js';
 
@@ -49,13 +50,14 @@ export class CatalogStages {
     const output = await runPlan(browser, plan, {
       ...runOptionsOf(settingsOf(scope)),
       ...pickRunOptions({ strict, verify }),
+      ...(await checkOptionsOf(scope, options.check)),
       signal: stage.signal,
       onEvent: stepReporter(plan, stage),
     });
     for (const message of output.warnings) stage.emit({ type: 'warning', message });
     const unchecked = describeUnchecked(output.conditions).map((each) => `Unchecked: ${each}`);
-    stage.emit({ type: 'text', text: [describeProof(output), ...unchecked].join('\n') });
-    if (output.status === 'pass') return { output };
+    stage.emit({ type: 'text', text: [describeProof(output), ...describeCheck(output), ...unchecked].join('\n') });
+    if (output.status !== 'fail') return { output, isCheck: output.status === 'checked' };
     return {
       output,
       error: new ToolError(inheritedCode(output.error?.code, 'stage_failed'), output.error?.message ?? 'it failed'),
@@ -66,15 +68,17 @@ export class CatalogStages {
 /** Reports each step that runs as a tool call, named for its action. */
 function stepReporter(plan: RunPlan, stage: StageScope): (event: RunEvent) => void {
   const definitions = new Map(everyStep(plan.steps).map((step) => [step.id, step.definition]));
+  const started = new Set<number>();
   return (event) => {
     if (event.type === 'step-start') {
       const { stepId, action, index } = event.step;
+      started.add(index);
       const input = { ...plan.secrets.maskDeep(definitions.get(stepId)), id: stepId, action };
       stage.emit({ type: 'tool-start', id: String(index), name: action, input });
     }
-    if (event.type === 'step-end' && event.result.status !== 'skipped') {
+    if (event.type === 'step-end' && started.has(event.step.index)) {
       const { result } = event;
-      const outcome = result.status === 'pass' ? { result } : { error: result.error ?? 'It failed.' };
+      const outcome = result.status !== 'fail' ? { result } : { error: result.error ?? 'It failed.' };
       stage.emit({ type: 'tool-end', id: String(event.step.index), ...outcome });
     }
   };

@@ -103,7 +103,7 @@ export class Pipeline {
     const result = await stage.run();
     signal.removeEventListener('abort', abort);
     this.#results.push(result);
-    if (result.status === 'pass' || (goesOnAfterFailure && !signal.aborted)) return result;
+    if (result.status !== 'fail' || (goesOnAfterFailure && !signal.aborted)) return result;
     throw new StageError(result, this.name, stage.cause);
   }
 

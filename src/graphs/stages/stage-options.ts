@@ -26,6 +26,7 @@ const SCHEMAS = new Map<string, z.ZodType>(
     verify: z.boolean().describe('true or false'),
     ifExists: z.enum(['skip', 'recreate', 'fail']).describe('one of skip, recreate, fail'),
     ifMissing: z.enum(['skip', 'fail']).describe('one of skip, fail'),
+    check: z.boolean().describe('true or false'),
     onFail: z.enum(['fail', 'continue']).describe('one of fail, continue'),
   } satisfies Record<keyof AgentStageOptions | keyof CatalogStageOptions, z.ZodType>),
 );
@@ -44,5 +45,7 @@ export function withDefaults(name: string, given: RunAgentOptions, defaults: Sta
   }
   const options = Object.fromEntries(entries);
   if ('prompt' in options === 'workflow' in options) throw invalid('it needs either a "prompt" or a "workflow".');
+  // A check that let an agent work as ever would change things under a name that says it does not.
+  if ('prompt' in options && given?.check) throw invalid('"check" is for a "workflow", not for a "prompt".');
   return options as RunAgentOptions;
 }

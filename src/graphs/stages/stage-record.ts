@@ -57,13 +57,13 @@ export class StageRecord {
     if (typeof output === 'string' && !this.#hasSpoken) this.#log(output);
   }
 
-  finish(output: unknown, error: RunResult['error']): RunResult {
+  finish(output: unknown, error: RunResult['error'], isCheck = false): RunResult {
     if (error) {
       this.#logs.push(`ERROR: ${error.message}`);
       this.#mark('error');
     }
     this.#mark('stage-end');
-    return { ...this.soFar(), status: error ? 'fail' : 'pass', output, ...(error && { error }) };
+    return { ...this.soFar(), status: error ? 'fail' : isCheck ? 'checked' : 'pass', output, ...(error && { error }) };
   }
 
   soFar(): PartialRunResult {

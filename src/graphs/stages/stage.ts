@@ -19,6 +19,8 @@ export interface StageScope {
 export interface Outcome {
   output?: unknown;
   error?: unknown;
+  /** The work was a check that held a write. */
+  isCheck?: boolean;
 }
 
 export interface StageWork {
@@ -64,7 +66,7 @@ export class Stage {
     this.cause = signal.aborted ? signal.reason : outcome.error;
     const hasFailed = signal.aborted || 'error' in outcome;
     const error = { code: codeOf(this.cause) ?? 'stage_failed', message: messageOf(this.cause) };
-    return record.finish(outcome.output, hasFailed ? error : undefined);
+    return record.finish(outcome.output, hasFailed ? error : undefined, outcome.isCheck);
   }
 
   async #doWork(): Promise<Outcome> {

@@ -23,6 +23,8 @@ export interface StageSettings {
   ifExists?: 'skip' | 'recreate' | 'fail';
   /** For a catalog workflow, as `--if-missing`. Default: the config's `run.ifMissing`. */
   ifMissing?: 'skip' | 'fail';
+  /** For a catalog workflow, as `--check`. The config's `run.check` turns it on for every stage. */
+  check?: boolean;
   /** With `continue`, a failed stage resolves, with an `ERROR` line in its logs. */
   onFail?: 'fail' | 'continue';
 }
@@ -94,7 +96,8 @@ export interface PartialRunResult {
 }
 
 export interface RunResult extends PartialRunResult {
-  status: 'pass' | 'fail';
+  /** `checked`: its workflow ran as a check, which held a write. */
+  status: 'pass' | 'checked' | 'fail';
   /** The agent's answer, or the workflow's `WorkflowRunResult`. */
   output: unknown;
   error?: { code: string; message: string };

@@ -10,7 +10,8 @@ import type { Found } from '../protocol.js';
 import { settings } from '../settings.js';
 
 const BUTTONS = 'button, [role="button"], input[type="submit"]';
-const CREDENTIALS = 'input[type="password"], input[autocomplete~="username"], input[autocomplete~="one-time-code"]';
+const CREDENTIALS = `input:is([type="password"], [autocomplete~="username"], [autocomplete~="one-time-code"],
+  [name*="otp" i], [name*="mfa" i], [name*="2fa" i])`;
 const TEXT_FIELDS = 'textarea, input:not([type="hidden"], [type="checkbox"], [type="submit"], [type="button"])';
 /** A user, a password, and a tenant or a code. */
 const MOST_LOGIN_FIELDS = 3;
@@ -32,8 +33,10 @@ export function signInOf(target = focusedElement()): Found['signIn'] {
   const passwords = shown('input[type="password"]', form);
   const setsPassword =
     passwords.length > 1 || passwords.some((field) => field.matches('[autocomplete~="new-password"]'));
-  if (setsPassword || shown(CREDENTIALS, form).length === 0) return undefined;
+  if (setsPassword) return undefined;
   const pressed = closest(target, `${BUTTONS}, a`);
   if ((pressed ? [pressed] : shown(BUTTONS, form).slice(0, 1)).some(saysSignIn)) return 'certain';
-  return shown(TEXT_FIELDS, form).length <= MOST_LOGIN_FIELDS ? 'possible' : undefined;
+  return shown(CREDENTIALS, form).length > 0 && shown(TEXT_FIELDS, form).length <= MOST_LOGIN_FIELDS
+    ? 'possible'
+    : undefined;
 }
