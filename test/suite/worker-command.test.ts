@@ -139,3 +139,11 @@ test('with Redis down both commands exit 3, and do not print its password', asyn
   expect([suite.code, suite.json().error.code, worker.code]).toEqual([3, 'redis_unreachable', 3]);
   expect(suite.stdout + suite.stderr + worker.stderr).not.toContain('hunter2');
 });
+
+test('a worker runs a case as a check, and sends back what it held', async () => {
+  const [site, redis] = await Promise.all([startConsole(), startRedis()]);
+  await startWorker(redis);
+  const run = await startSuite(site, poolSuite(['shop']), ['--redis', redis.url, '--check']).done;
+  expect([run.code, statusesOf(run), site.writes]).toEqual([0, ['checked'], []]);
+  expect(run.json().cases[0].runs[0].held).toMatchObject([{ method: 'POST', body: expect.stringContaining('shop') }]);
+});
