@@ -135,8 +135,8 @@ const api: PageApi = {
       if (obstacle) return obstacle;
       if (mayBeStale(document.documentElement)) requireSettled('brief', wait);
       noteAwaited(wait.awaited);
-      refocusFilled();
       const facts = factsBeforeInput(wait);
+      refocusFilled();
       readyKey(undefined, () => true);
       return facts;
     }),

@@ -51,6 +51,21 @@ describe('a check', () => {
     expect(run).toMatchObject({ status: 'checked', done });
   });
 
+  test("runs the profile's login_workflow, sent with Enter, and starts over", async () => {
+    const logIn = `did($('#p').value).then(() => { localStorage.user = 1; location.reload() }); return false`;
+    const page = `<form id="kc-form-login" onsubmit="${logIn}"><input id="p" type="password"></form>
+      <script>if (localStorage.user) document.body.innerHTML = \`${NAME}${SAVE}\`</script>`;
+    const enter = { id: 'send', action: 'key-press', key: 'Enter', wait_for: button('Save') };
+    const login = {
+      ...HEAD,
+      id: 'login',
+      operation: 'login',
+      steps: [OPEN, { id: 'password', ...fill('#p', 'sesame') }, enter],
+    };
+    const run = await check(page, [save], { profile: { login_workflow: 'a/login' }, children: { 'a/login': login } });
+    expect(run, run.error?.message).toMatchObject({ status: 'checked', held: [{ stepId: 's1' }], done: ['sesame'] });
+  });
+
   const child = (id, steps) => ({
     ...HEAD,
     id,

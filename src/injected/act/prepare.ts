@@ -13,7 +13,7 @@ import { lastInput, type Picked, type PickOptions, pickOne, requireSettled } fro
 import type { Found, Goal, Query, Wait } from '../protocol.js';
 import { settings } from '../settings.js';
 import { beginEdit, drawnFieldOf, fieldIn, fieldValue, whileLocked, whileReadOnly } from '../widgets/fields.js';
-import { whileFieldsReact } from '../widgets/kept-values.js';
+import { keyTarget, whileFieldsReact } from '../widgets/kept-values.js';
 import { beginNativeChoice, faceOf, findNativeOption, keepOnly, nativeSelectIn } from '../widgets/native-select.js';
 import { beginDropdown, dropdown, isLastListClosing, noteShown, showsChoice } from '../widgets/options.js';
 import { shownValue } from '../widgets/shown-value.js';
@@ -237,7 +237,7 @@ export function factsBeforeInput(
   target?: Element,
 ): Pick<Found, 'isLogin' | 'signIn' | 'stoppedSubmit'> {
   if (lastWrite !== 'none') noteAnswerToWrite();
-  const signIn = settings.isGated ? signInOf(target) : undefined;
+  const signIn = settings.isGated ? signInOf(target ?? keyTarget()) : undefined;
   return { isLogin: looksLikeLogin(), signIn, stoppedSubmit: findStoppedSubmit() };
 }
 

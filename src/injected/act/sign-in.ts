@@ -3,7 +3,7 @@
 
 import { shownText } from '../dom/page-text.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { ancestryOf, closest, focusedElement, isWithin } from '../dom/tree.js';
+import { ancestryOf, closest, isWithin } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
 import { findShown } from '../find/query.js';
 import type { Found } from '../protocol.js';
@@ -20,8 +20,7 @@ function saysSignIn(button: Element): boolean {
   return /^(log|sign)[ -]?(in|on)\b/i.test(button instanceof HTMLInputElement ? button.value : shownText(button));
 }
 
-/** A key with no target goes to the element that has the focus. */
-export function signInOf(target = focusedElement()): Found['signIn'] {
+export function signInOf(target: Element | null | undefined): Found['signIn'] {
   if (!target) return undefined;
   const shown = (css: string, root: Element): Element[] => queryAll(css, root).filter(isRendered);
   const holdsForm = (element: Element): boolean =>

@@ -117,6 +117,11 @@ export function refocusFilled(): void {
   if (field instanceof HTMLElement && focusedElement() === document.body) field.focus({ preventScroll: true });
 }
 
+/** Where a key with no selector goes, once `refocusFilled` has run. */
+export function keyTarget(): Element | null | undefined {
+  return focusedElement() === document.body ? filled.at(-1)?.element : focusedElement();
+}
+
 /** A filled field that has lost its value since, with the step that filled it. */
 export function findLostValue(): Problem | undefined {
   for (const field of filled) {
