@@ -37,7 +37,7 @@ const VITEST_ENTRY = {
 const CHROME = '--headed --cdp= --chrome= --log-level=';
 const BROWSER = `${CHROME} --profile= --storage-state= --insecure`;
 const CONSOLE = '--catalog= --base-url=';
-const PARAMS = '-p|--param= --params-file=';
+const PARAMS = '-p|--param= --params-file= --set=';
 const PACE = '--timeout= --strict --verify --observable --delay= --screenshot-dir= --download-dir=';
 const EXISTENCE = '--if-exists= --if-missing=';
 const REPORTS = '--json --report= --junit=';
@@ -77,7 +77,7 @@ const COMMANDS = {
 const TOOLS = {
   list_workflows: 'query? page?',
   describe_workflow: 'workflow',
-  run_workflow: 'workflow params? check? if_exists? if_missing?',
+  run_workflow: 'workflow params? set? check? if_exists? if_missing?',
   browser_snapshot: '',
   browser_screenshot: '',
   browser_step: 'step',

@@ -7,6 +7,7 @@ await build({
     'page-world': 'src/injected/bundles/page-world/main.ts',
     // Loaded only by the runs that need them.
     inspect: 'src/injected/bundles/inspect/main.ts',
+    fields: 'src/injected/bundles/fields/main.ts',
     overlay: 'src/injected/bundles/overlay/main.ts',
     gate: 'src/injected/bundles/gate/main.ts',
     masks: 'src/injected/bundles/masks/main.ts',

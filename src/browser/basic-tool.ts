@@ -74,6 +74,8 @@ export class BasicToolAdapter implements BrowserTool {
         throw cannot('drag');
       case 'read_rows':
         throw cannot('read a whole list');
+      case 'read_fields':
+        throw cannot('read or set fields by label');
       case 'add_item':
         await send({ action: 'fill', ...aimAt(asked.target), value: asked.value });
         return send({ action: 'press', ...aimAt(asked.target), key: 'Enter' });

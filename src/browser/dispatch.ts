@@ -16,6 +16,7 @@ import { diagnose, expect, getText, loginState, screenshot, waitFor } from './co
 import { reloadingIfAsked } from './commands/reloading.js';
 import { addItem, fill, press } from './commands/typing.js';
 import { upload } from './commands/uploading.js';
+import { countChanges, readFields } from './commands/viewing.js';
 import { isShown } from './commands/when.js';
 import { leaveHeldPage } from './gate/gated-requests.js';
 import type { Driver } from './page/driver.js';
@@ -99,6 +100,8 @@ const QUESTIONS: {
   check_row: async (check, driver, deadline) => ({ finding: await checkRow(driver, check, deadline) }),
   find_row: async ({ row }, driver, deadline) => ({ listed: await isListed(driver, row, deadline) }),
   read_rows: async ({ target }, driver, deadline) => ({ rows: await listRows(driver, deadline, target) }),
+  read_fields: async ({ target }, driver, deadline) => ({ fields: await readFields(driver, deadline, target) }),
+  count_changes: ({ stepIds }, driver) => ({ count: countChanges(driver, stepIds) }),
   check_list_page: async (_request, driver, deadline) => ({ finding: await checkListPage(driver, deadline) }),
   check_login: async (_request, driver, deadline) => ({ finding: await checkLogin(driver, deadline) }),
   diagnose: async ({ code }, driver, deadline) => ({

@@ -1,4 +1,4 @@
-import type { Caption } from '../injected/bundles/protocol.js';
+import type { Caption, ShownField } from '../injected/bundles/protocol.js';
 import type { ColumnText, LiteralText, Selector } from '../selectors/types.js';
 import type { Gesture } from '../workflow/actions.js';
 import type { ExpectedText, Target } from '../workflow/bound-step.js';
@@ -134,6 +134,10 @@ export type InternalRequest =
   | ({ action: 'find_row'; row: LiteralText } & Timed)
   /** Reads the page's one list, or the one at the target, to its end, or rejects. */
   | ({ action: 'read_rows'; target?: Target } & Timed)
+  /** Reads a form or a detail view by label: the target, else the top dialog, else the page. */
+  | ({ action: 'read_fields'; target?: Target } & Timed)
+  /** How often these steps have changed a control or sent a write. */
+  | { action: 'count_changes'; stepIds: string[] }
   | ({ action: 'check_list_page' } & Timed)
   | ({ action: 'check_login' } & Timed)
   /** Gathers what the page can tell of a failure with this code. */
@@ -169,6 +173,8 @@ export interface InternalAnswers {
   find_row: { listed: RowAnswer };
   /** Each row by column heading. */
   read_rows: { rows: Record<string, string>[] };
+  read_fields: { fields: ShownField[] };
+  count_changes: { count: number };
   check_list_page: { finding: Finding };
   check_login: { finding: Finding };
   diagnose: { diagnosis: Diagnosis };

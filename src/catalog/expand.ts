@@ -9,8 +9,10 @@ import {
   placeholdersOf,
   UnfitValueError,
 } from '../selectors/template.js';
+import type { BoundStep } from '../workflow/bound-step.js';
 import type { CompiledCondition } from '../workflow/compile.js';
 import type { CompiledStep } from '../workflow/compile-step.js';
+import { type FieldValue, secretsAmong } from '../workflow/field-values.js';
 import { areEqual, isSecretParam } from '../workflow/params.js';
 import type { StepCondition } from '../workflow/step-condition.js';
 import { isSet, itemsOf, textLookup, type Values } from '../workflow/values.js';
@@ -28,6 +30,11 @@ import {
 } from './lookup.js';
 import type { Extracted, PlannedCondition, PlannedLookup, PlannedStep, PlannedWorkflow } from './plan-types.js';
 import type { Planning } from './planning.js';
+import { addSetStep } from './save-step.js';
+
+function fieldsSetBy(step: BoundStep): FieldValue[] {
+  return (step.action === 'set' ? step.fields : step.action === 'run-workflow' && step.set) || [];
+}
 
 /** Turns one workflow into planned steps, and notes in `planning` each value that is missing or does not fit. */
 export class Expansion {
@@ -127,6 +134,11 @@ export class Expansion {
         given: this.#arguments(call, location, atStart),
         existence: existenceOf(existenceKeysOf(definition), this.#existence),
       });
+    const fieldsAt = (extracted?: Extracted) => fieldsSetBy(step.bind(this.#values(bindings, extracted)));
+    const setsFields = preview !== undefined && fieldsSetBy(preview).length > 0;
+    if (child && setsFields) this.#attempt(location, () => addSetStep(child, fieldsAt));
+    if (setsFields && !step.uses.some(({ name }) => bindings.get(name)?.late))
+      this.planning.addSecret(secretsAmong(fieldsAt()));
     if (!skipped && step.stores !== undefined) this.#frame.noteExtract(step.stores);
     if (!skipped && definition.action === 'navigate') this.#rowMatch = this.#rowMatchOf(step, bindings);
     const isLate = step.uses.some(({ name }) => bindings.get(name)?.late);

@@ -5,6 +5,7 @@ import type { RunOptions } from '../settings/options.js';
 import type { BoundStep, PageCondition } from '../workflow/bound-step.js';
 import type { Claim } from '../workflow/conditions.js';
 import type { WorkflowDefinition, WorkflowStep } from '../workflow/definition.js';
+import type { SetOption } from '../workflow/field-values.js';
 import type { Environment } from '../workflow/params.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
 import type { Catalog } from './catalog.js';
@@ -27,6 +28,8 @@ export interface PlanOptions extends Pick<RunOptions, 'ifExists' | 'ifMissing'> 
   deferSecrets?: boolean;
   /** An unknown key in a step is an error, since a misspelt `condition` would let its step run. */
   strict?: boolean;
+  /** Values by label, to set just before the workflow's save. */
+  set?: SetOption;
   /** For an agent: no child workflow or upload file may lie outside the catalog. */
   confined?: boolean;
 }
@@ -94,6 +97,8 @@ export interface PlannedStep {
   rowMatch?(extracted: Extracted): ColumnText[];
   /** The workflow that a `run-workflow` step runs. */
   child?: PlannedWorkflow;
+  /** For the step that the option `set` adds: the id of the save. A run that starts at the save starts here. */
+  leadsTo?: string;
   /** Its `then`. */
   subSteps: PlannedStep[];
 }

@@ -5,6 +5,7 @@ import { didYouMean } from '../core/suggest.js';
 import { placeholdersOf } from '../selectors/template.js';
 import type { WorkflowDefinition, WorkflowParam } from '../workflow/definition.js';
 import { WorkflowParamError, WorkflowValidationError } from '../workflow/errors.js';
+import { fieldValuesOf, secretsAmong } from '../workflow/field-values.js';
 import { asStrictError } from '../workflow/findings.js';
 import { isSecretParam } from '../workflow/params.js';
 import { Expansion } from './expand.js';
@@ -12,6 +13,7 @@ import { CatalogFolder } from './folder.js';
 import { type Linked, Linker, unknownStepKeysOf, withDescendants } from './link.js';
 import type { PlanOptions, RunPlan } from './plan-types.js';
 import { Planning } from './planning.js';
+import { addSetStep } from './save-step.js';
 import { type Library, sourceOf } from './sources.js';
 
 export type { PlanOptions };
@@ -35,7 +37,7 @@ export async function planWorkflow(workflow: WorkflowDefinition, options: PlanOp
   for (const [name, value] of Object.entries(params))
     if (isSecretParam(name, login.params.get(name)) && typeof value === 'string') plan.secrets.add(value);
   try {
-    const planned = planLinked(login, library, { ...options, params });
+    const planned = planLinked(login, library, { ...options, params, set: undefined });
     for (const secret of planned.secrets.values) plan.secrets.add(secret);
     return { ...plan, login: { ...planned, secrets: plan.secrets } };
   } catch (error) {
@@ -68,9 +70,12 @@ function planLinked(linked: Linked, library: Library, options: PlanOptions): Run
     if (options.unknownParams === 'error') planning.report(problem);
     else if (options.unknownParams !== 'ignore') warnings.push(problem);
   }
+  const fields = fieldValuesOf(options.set);
+  planning.addSecret(secretsAmong(fields));
   const planned = new Expansion(linked, planning).expand();
   const { problems, secrets, baseUrl } = planning;
   if (problems.length > 0) throw new WorkflowParamError(problems);
+  if (fields.length > 0) addSetStep(planned, () => fields);
   const params =
     secrets.values.length === 0
       ? planning.params

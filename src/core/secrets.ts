@@ -66,6 +66,12 @@ export function isSecretName(name: string): boolean {
   return HAS_SECRET_WORD.test(name.replace(/([a-z0-9])([A-Z])/g, '$1_$2'));
 }
 
+/** For a field's label, which goes by its last words: "Client Secret" holds a secret, and "Secret Name" does not. */
+export function isSecretLabel(label: string): boolean {
+  const words = (label.split(' > ').at(-1) ?? '').replace(/\(.*\)|#\d+$/g, '').trim();
+  return endsInSecretWord(words) || /\b(pin|passcode|kube[-_ ]?config|password (again|confirmation))$/i.test(words);
+}
+
 /** As `isSecretName`, for an environment variable. There `STRIPE_KEY` is a secret, though a field called `key` is not. */
 export function isSecretVariable(name: string): boolean {
   return isSecretName(name) || SECRET_VARIABLE.test(name);

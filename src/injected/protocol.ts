@@ -162,6 +162,8 @@ export interface SeenList {
   heading: string;
   /** The tabs that are chosen above it. */
   tab: string;
+  /** Its place among the lists that nothing else tells it from. Only the list reader sets it. */
+  nth?: number;
   /** The watched rows that it has. */
   rows: string[];
 }
@@ -317,7 +319,8 @@ export interface PageApi {
   showsLogin(): boolean;
   recentWords(): string;
   listState(): ListState;
-  listsToRead(): ListQuestion['list'][];
+  /** With a query, only those that its match holds or lies in. */
+  listsToRead(query?: Query): ListQuestion['list'][];
   viewList(question: ListQuestion): ListView;
   readyListControl(
     list: ListQuestion['list'],

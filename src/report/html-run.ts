@@ -2,6 +2,7 @@ import type { HeldWrite } from '../browser/gate/held-write.js';
 import { formatLocation } from '../core/location.js';
 import type { ConditionResult, WriteRecord } from '../runner/types.js';
 import { describeCheck, requestLineOf } from './check-wording.js';
+import { tablesOf } from './data-tables.js';
 import { facts, mark, table } from './html-parts.js';
 import { type Content, html, type Markup } from './markup.js';
 import type { Pictures } from './pictures.js';
@@ -43,6 +44,7 @@ export function renderRun(run: RunRecord, pictures: Pictures, level: number): Ma
     </div>
     ${part('Held writes', ['Request', 'Body', 'Step'], (run.held ?? []).map(heldRow))}
     ${findings.length > 0 && list(findings, 'findings')}
+    ${tablesOf(run).map(({ title, headings, rows }) => part(title, headings, rows))}
     ${part('Downloads', ['File', 'Bytes', 'Step'], downloads)}
     ${part('Write requests', ['Request', 'Answer', 'Step'], run.writes.map(writeRow))}
     ${heading('Steps')}

@@ -4,7 +4,7 @@ import type { ConditionResult, WorkflowRunResult } from '../runner/types.js';
 
 /** A result from an older worker has only the status. */
 type Outcome = Pick<WorkflowRunResult, 'status'> &
-  Partial<Pick<WorkflowRunResult, 'changed' | 'proof' | 'operation' | 'resource' | 'object' | 'lookups'>>;
+  Partial<Pick<WorkflowRunResult, 'changed' | 'proof' | 'operation' | 'resource' | 'object' | 'lookups' | 'set'>>;
 
 const PASSES = {
   confirmed: {
@@ -24,6 +24,10 @@ const PASSES = {
     sentence: (subject: string) => `Changed nothing: the console took no write for ${subject}.`,
   },
   skipped: { label: 'skipped', sentence: () => 'Changed nothing.' },
+  held: {
+    label: 'already as asked',
+    sentence: (subject: string) => `Changed nothing: ${subject} had these values already.`,
+  },
   read: { label: 'only read', sentence: (subject: string) => `Read ${subject} and changed nothing.` },
   unrecorded: {
     label: 'proof not recorded',
@@ -31,9 +35,10 @@ const PASSES = {
   },
 };
 
-function kindOfPass({ changed, proof, operation, lookups }: Outcome): keyof typeof PASSES {
+function kindOfPass({ changed, proof, operation, lookups, set }: Outcome): keyof typeof PASSES {
   if (changed === undefined || proof === undefined) return 'unrecorded';
   if (!changed && lookups?.some(({ action }) => action === 'skip')) return 'skipped';
+  if (!changed && operation === 'update' && set?.every((field) => !field.changed)) return 'held';
   if (!changed) return operation === 'read' ? 'read' : 'unchanged';
   return proof === 'none' ? 'unproven' : proof;
 }
@@ -79,7 +84,7 @@ function describeChange(run: Outcome): string {
 
 /** A pass that should not be taken for a confirmed change or a plain read. */
 export function isWeakPass(run: Outcome): boolean {
-  return run.status === 'pass' && !['confirmed', 'read'].includes(kindOfPass(run));
+  return run.status === 'pass' && !['confirmed', 'held', 'read'].includes(kindOfPass(run));
 }
 
 /** A few words for the weak passes among these runs, such as `changed nothing`. Undefined if there is none. */

@@ -1,19 +1,8 @@
 import { aimAt } from '../browser/basic-tool.js';
-import type { AnswerTo, BrowserRequest } from '../browser/browser-tool.js';
 import type { ActionName, BoundStep } from '../workflow/bound-step.js';
-import type { RunData } from './types.js';
-
-type Untimed<Request> = Request extends unknown ? Omit<Request, 'timeoutMs'> : never;
-
-/** What an action has to work with. */
-export interface ActionContext {
-  /** Sends a request to the browser tool, with the step's timeout and the run's abort signal. */
-  browser<Request extends Untimed<BrowserRequest>>(request: Request): Promise<AnswerTo<Request['action']>>;
-  /** Takes the step's screenshot, under this name if one is given. */
-  screenshot(name?: string): Promise<unknown>;
-  store(name: string, value: string): void;
-  storeData(name: string, value: RunData[string]): void;
-}
+import type { ActionContext } from './action-context.js';
+import { recordOf } from './field-names.js';
+import { setFields } from './set-fields.js';
 
 type Performer<Name extends ActionName> = (step: BoundStep<Name>, context: ActionContext) => Promise<unknown>;
 
@@ -29,6 +18,7 @@ const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
   },
   select: ({ target, value, values }, { browser }) =>
     browser(values ? { action: 'select_only', target, values } : { action: 'select', target, value }),
+  set: ({ fields }, context) => setFields(fields, context),
   selectLabel: ({ target, value }, { browser }) => browser({ action: 'select_label', target, value }),
   check: ({ target, checked }, { browser }) => browser({ action: 'set_checked', target, checked }),
   uncheck: ({ target }, { browser }) => browser({ action: 'set_checked', target, checked: false }),
@@ -46,8 +36,8 @@ const PERFORMERS: { [Name in ActionName]: Performer<Name> } = {
   screenshot: ({ name }, { screenshot }) => screenshot(name),
   extract: async ({ whole, target, as }, { browser, store, storeData }) => {
     if (!whole) return store(as, (await browser({ action: 'get_text', ...aimAt(target) })).text ?? '');
-    const { rows } = await browser({ action: 'read_rows', target });
-    storeData(as, rows);
+    if (whole === 'rows') return storeData(as, (await browser({ action: 'read_rows', target })).rows);
+    storeData(as, recordOf((await browser({ action: 'read_fields', target })).fields));
   },
   upload: ({ target, files }, { browser }) => browser({ action: 'upload', target, files }),
   // Its child's steps are in the plan already, and the runner goes through them like any others.

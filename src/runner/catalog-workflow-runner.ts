@@ -5,6 +5,7 @@ import { planWorkflow } from '../catalog/plan.js';
 import { InputError } from '../core/errors.js';
 import { checkOutputFolder } from '../files/output-path.js';
 import type { WorkflowDefinition } from '../workflow/definition.js';
+import type { SetOption } from '../workflow/field-values.js';
 import { runPlan } from './run-plan.js';
 import type { RunSettings, WorkflowRunResult } from './types.js';
 
@@ -13,6 +14,8 @@ export type ContextEnv = Readonly<Record<string, string | undefined>>;
 
 export interface RunnerOptions extends RunSettings {
   params?: Record<string, unknown>;
+  /** Values by label, to set just before the workflow's last click. */
+  set?: SetOption;
   /** Default: `CATWALK_BASE_URL`, `F5XC_API_URL` or `XCSH_API_URL`. */
   baseUrl?: string;
   /** For child workflows and the site profile. Default: the catalog that the workflow came from. */
@@ -32,11 +35,12 @@ export class CatalogWorkflowRunner {
 
   /** Throws for bad input, before anything runs. Once a step has started it resolves, also when aborted. */
   async run(workflow: WorkflowDefinition, options: RunnerOptions = {}): Promise<WorkflowRunResult> {
-    const { params, baseUrl, catalog, ...settings } = options;
+    const { params, set, baseUrl, catalog, ...settings } = options;
     checkDuration('timeoutMs', settings.timeoutMs);
     checkDuration('observableDelayMs', settings.observableDelayMs);
     const plan = await planWorkflow(workflow, {
       params,
+      set,
       baseUrl,
       catalog,
       env: this.contextEnv,

@@ -14,6 +14,7 @@ export function maskResult(result: WorkflowRunResult, secrets: Secrets): Workflo
     ...result,
     ...secrets.maskDeep({ label, object, outputs, warnings }),
     ...(result.data && { data: maskData(result.data, secrets) }),
+    ...(result.set && { set: result.set.map(({ stepId, ...texts }) => ({ stepId, ...secrets.maskDeep(texts) })) }),
     steps: steps.map((step) => maskStep(step, secrets)),
     ...(error && { error: { ...error, message: secrets.mask(error.message) } }),
     ...maskFindings(result, secrets),

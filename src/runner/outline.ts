@@ -22,7 +22,7 @@ export class Outline {
       ...each.postconditions,
     ]);
     if (from === undefined) return;
-    const start = this.steps.find(({ id }) => id === from);
+    const start = this.steps.find(({ id, leadsTo }) => id === from || leadsTo === from);
     if (!start) {
       const suggestion = didYouMean(
         from,

@@ -8,6 +8,7 @@ import type {
   CheckFindings,
   ConditionResult,
   FailureDetail,
+  FieldChange,
   LookupResult,
   PlayOptions,
   RunData,
@@ -32,6 +33,7 @@ export class ResultBuilder {
   readonly #entries: Entry[] = [];
   readonly #conditions = new Map<PlannedCondition, ConditionResult>();
   readonly #data = new Map<string, RunData[string]>();
+  readonly #set: FieldChange[] = [];
   readonly #warnings = new Set<string>();
   readonly #givenSecrets = new Secrets();
   readonly #startedAt = performance.now();
@@ -114,6 +116,14 @@ export class ResultBuilder {
     this.#data.set(name, value);
   }
 
+  noteSet(change: FieldChange): void {
+    this.#set.push(change);
+  }
+
+  addSecret(value: string): void {
+    for (const secrets of [this.plan.secrets, this.#givenSecrets]) secrets.add(value);
+  }
+
   warn(message: string): void {
     if (this.#warnings.has(message)) return;
     this.#warnings.add(message);
@@ -165,6 +175,7 @@ export class ResultBuilder {
       ...evidence,
       ...(this.#failure && { proof: 'none' }),
       outputs: {},
+      ...(this.#set.length > 0 && { set: this.#set }),
       ...(this.#data.size > 0 && { data: Object.fromEntries(this.#data) }),
       warnings: [...this.#warnings],
     };

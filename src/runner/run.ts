@@ -8,13 +8,16 @@ import { abortedError, pause, untilAborted } from '../core/deadline.js';
 import { codeOf, messageOf, ToolError } from '../core/errors.js';
 import { hasTrait } from '../workflow/actions.js';
 import type { BoundStep } from '../workflow/bound-step.js';
-import { type ActionContext, perform } from './actions.js';
+import type { ActionContext } from './action-context.js';
+import { perform } from './actions.js';
 import { BrowserLink } from './browser-link.js';
 import { captionFor, secretTargetsOf } from './captions.js';
 import { Check } from './check.js';
 import { Conditions, scopeOf, UNKNOWN_CONDITION } from './conditions.js';
 import { Existence } from './existence.js';
 import { recordFailure } from './failure.js';
+import { recordOf } from './field-names.js';
+import { NeedlessSave, NOTHING_SAVED } from './needless-save.js';
 import { Outline } from './outline.js';
 import { type Entry, ResultBuilder } from './result-builder.js';
 import { Screenshots } from './screenshots.js';
@@ -32,6 +35,7 @@ interface Level {
   planned: PlannedWorkflow;
   /** Runs before each of its steps that is not skipped. */
   beforeStep(step: PlannedStep): Promise<void>;
+  save?: NeedlessSave;
 }
 
 /** One pass through a plan's steps. */
@@ -46,6 +50,8 @@ export class Run {
   readonly #check: Check | undefined;
   /** The `user_logged_in` conditions of the workflows that a login form has stopped. */
   readonly #refutedLogins: PlannedCondition[] = [];
+  /** The steps of the updates that had nothing to save. */
+  readonly #needless = new Set<string>();
   #stepId: string | undefined;
   #isDelayDue = false;
   /** A `navigate` has run, and nothing has waited for its page yet. */
@@ -93,6 +99,7 @@ export class Run {
       await this.#browser.begin(setup);
       if (this.#check) await this.#browser.openGate(setup, !canStartOver);
       await this.#runWorkflow(plan, 0, plan.login !== undefined && canStartOver);
+      await this.#readLastView();
     } catch (thrown) {
       let error = thrown;
       if (codeOf(error) === 'login_required') {
@@ -109,7 +116,8 @@ export class Run {
     }
     evidence ??= await this.#browser.end(this.#timeoutMs, this.#results.hasFailed);
     if (this.#check) return this.#results.result(this.#check.findings(evidence));
-    const shortfall = options.strict && !this.#results.hasFailed && strictFailure(plan, this.#results.steps, evidence);
+    const steps = this.#results.steps.filter(({ stepId }) => !this.#needless.has(stepId));
+    const shortfall = options.strict && !this.#results.hasFailed && strictFailure(plan, steps, evidence);
     if (shortfall) await recordFailure(shortfall, scene);
     return this.#results.result(evidence);
   }
@@ -138,6 +146,7 @@ export class Run {
       operation: workflow.operation,
       planned,
       beforeStep,
+      save: NeedlessSave.of(planned, this.#browser),
     };
     try {
       for (const step of steps) await this.#runStep(step, level);
@@ -146,6 +155,10 @@ export class Run {
         await beforeStep();
         const timeoutMs = Math.max(this.#timeoutMs, steps.at(-1)?.timeoutMs ?? 0);
         await this.#browser.send({ action: 'settle', timeoutMs });
+        if (level.save?.steps.length) {
+          for (const condition of postconditions) this.#results.expect(condition, NOTHING_SAVED);
+          return;
+        }
         if (this.#check?.isWhole(planned) === false) return;
         const open = { ...planned, postconditions: this.#existence.openPostconditions(planned, scope) };
         const ownScope = this.#existence.withoutDelete(planned, scope);
@@ -213,6 +226,7 @@ export class Run {
 
   async #tryStep(step: PlannedStep, level: Level): Promise<void> {
     if (step.when && !this.#outline.isSkipped(step) && !(await this.#isDue(step, level))) this.#outline.skip(step);
+    if (level.save && !this.#outline.isSkipped(step)) await this.#skipIfNeedless(step, level.save);
     if (this.#outline.isSkipped(step)) {
       this.#results.passOver(step, level.depth);
       for (const inner of step.child?.steps ?? []) await this.#runStep(inner, { ...level, depth: level.depth + 1 });
@@ -225,6 +239,25 @@ export class Run {
       await this.#act(entry, level);
       await this.#illustrate(entry);
       this.#results.end(entry);
+    }
+  }
+
+  async #skipIfNeedless(step: PlannedStep, save: NeedlessSave): Promise<void> {
+    await save.before(step, step.timeoutMs ?? this.#pageTimeoutMs);
+    for (const needless of save.steps) this.#outline.skip(needless);
+    if (save.steps.length > 0) for (const { id } of save.own) this.#needless.add(id);
+  }
+
+  /** A read that extracts nothing gives the view that it ends on. It has passed by now, and this cannot undo that. */
+  async #readLastView(): Promise<void> {
+    const extracts = this.#outline.steps.some(({ definition }) => hasTrait(definition.action, 'stores'));
+    if (this.plan.workflow.operation !== 'read' || extracts || !this.#browser.isWatching || this.#check?.isPageLost)
+      return;
+    try {
+      const { fields } = await this.#browser.send({ action: 'read_fields', timeoutMs: this.#timeoutMs });
+      this.#results.storeData('fields', recordOf(fields));
+    } catch (error) {
+      this.#results.warn(`the fields of the last view could not be read: ${messageOf(error)}`);
     }
   }
 
@@ -278,20 +311,28 @@ export class Run {
     if (step.child) await this.#runWorkflow(step.child, level.depth + 1, level.loginStops);
     if (this.#check?.isPageLost) return;
     const timeoutMs = this.#timeoutFor(step, bound);
-    await this.#beginStep(step, level, timeoutMs, this.#existence.waitFor(level.planned, step, bound));
+    const begin = () => this.#beginStep(step, level, timeoutMs, this.#existence.waitFor(level.planned, step, bound));
+    await begin();
     const { observable, observableDelayMs = DEFAULT_DELAY_MS } = this.options;
     if (observable && !step.child) await this.#browser.send(captionFor(entry.info, observableDelayMs));
-    await perform(bound, this.#contextFor(entry, timeoutMs));
+    await perform(bound, this.#contextFor(entry, timeoutMs, begin));
     await this.#browser.send({ action: 'finish_step', timeoutMs });
     await this.#existence.afterStep(level.planned, step, timeoutMs);
   }
 
-  #contextFor(entry: Entry, timeoutMs: number): ActionContext {
+  #contextFor(entry: Entry, timeoutMs: number, tellBrowser: () => Promise<void>): ActionContext {
     return {
+      stepId: entry.step.id,
+      timeoutMs,
       browser: (request) => this.#browser.send({ ...request, timeoutMs } as typeof request & BrowserRequest),
       screenshot: (name) => this.#screenshots.take(entry, name),
       store: (name, value) => this.#results.store(name, value),
       storeData: (name, value) => this.#results.storeData(name, value),
+      noteSet: (change) => this.#results.noteSet(change),
+      addSecrets: (values) => {
+        for (const value of values) this.#results.addSecret(value);
+        return tellBrowser();
+      },
     };
   }
 

@@ -44,6 +44,15 @@ export interface RunData {
   [name: string]: Record<string, string>[] | Record<string, string> | undefined;
 }
 
+/** A field that was set by its label, with what it showed before and afterwards. */
+export interface FieldChange {
+  stepId: string;
+  label: string;
+  old: string;
+  new: string;
+  changed: boolean;
+}
+
 /** What only the result of a check has. */
 export interface CheckFindings {
   held: HeldWrite[];
@@ -76,6 +85,8 @@ export interface WorkflowRunResult extends RunEvidence, Partial<CheckFindings> {
   outputs: Record<string, string>;
   /** Absent if the run read no list or view. */
   data?: RunData;
+  /** Absent if the run set no field by its label. */
+  set?: FieldChange[];
   warnings: string[];
 }
 

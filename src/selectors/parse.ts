@@ -154,6 +154,8 @@ function formatPart(part: SelectorPart): string {
       return part.css;
     case 'xpath':
       return `xpath=${part.xpath}`;
+    case 'field':
+      return 'field';
     case 'nth':
       return `nth=${part.index}`;
   }

@@ -32,6 +32,8 @@ export type SelectorPart =
   | { kind: 'row'; hasText?: LiteralText; contains?: LiteralText; cells?: ColumnText[] }
   | { kind: 'css'; css: string }
   | { kind: 'xpath'; xpath: string }
+  /** A field that the page has just reported by its label. It has no syntax, and only the `set` action makes one. */
+  | { kind: 'field'; handle: string }
   | { kind: 'nth'; index: number };
 
 export interface Selector {

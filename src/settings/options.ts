@@ -57,6 +57,13 @@ export const OPTIONS = {
     commands: ['run', 'suite'],
     isFlagOnly: true,
   },
+  set: {
+    flag: '--set <label=value>',
+    help: 'set a field by its label just before the save; repeat a label for a multi-select',
+    type: TEXTS,
+    commands: ['run', 'suite'],
+    isFlagOnly: true,
+  },
   /** Defaults for the workflows that have these parameters. */
   params: { type: PARAMS, commands: [] },
   paramsFile: {

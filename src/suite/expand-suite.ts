@@ -3,10 +3,12 @@ import { planWorkflow } from '../catalog/plan.js';
 import type { SourceLocation } from '../core/location.js';
 import { formatProblem, type Problem, ProblemsError, quoted } from '../core/problems.js';
 import { didYouMean } from '../core/suggest.js';
+import type { SetOption } from '../workflow/field-values.js';
 import { type Environment, isSecretParam, variablesOf } from '../workflow/params.js';
 import { fillCaseName, UniqueNames } from './case-names.js';
 import { columnNamesOf, tableOf } from './case-rows.js';
 import type { Row } from './rows/table.js';
+import { fieldsToSet, takesSharedSet } from './run-fields.js';
 import { fillParams, Scope, type Surroundings } from './scope.js';
 import type { Suite, SuiteCase, SuiteRun } from './suite.js';
 import { type CaseEntry, problemsOf, type RunEntry, type SuiteFile, type SuiteWorkflow } from './suite-file.js';
@@ -14,6 +16,8 @@ import { type CaseEntry, problemsOf, type RunEntry, type SuiteFile, type SuiteWo
 export interface ExpandOptions extends ExistenceOptions {
   /** From the command line. They replace the suite's own `params`. */
   params?: Record<string, unknown>;
+  /** From the command line, for the cases' creates and updates. */
+  set?: SetOption;
   /** From the config. They rank below variables. */
   defaults?: Record<string, unknown>;
   env: Environment;
@@ -62,6 +66,8 @@ class SuiteExpansion {
     }
     for (const entry of this.file.cases) await this.#attempt(locate(entry.path), () => this.#expandCase(entry));
     this.#checkSharedParams();
+    if (this.options.set && !this.file.cases.some(({ runs }) => runs.some(takesSharedSet)))
+      this.#report({ message: '--set has no effect: no case runs a create or an update.' });
     if (this.#problems.size > 0) throw new ProblemsError('invalid_suite', [...this.#problems.values()]);
     const warnings = [...this.#warnings, ...[...this.#workflowWarnings].map((message) => ({ message }))];
     return { file, label, setup, cases: this.#cases, warnings };
@@ -104,7 +110,8 @@ class SuiteExpansion {
     this.#cases.push({ name, number: this.#cases.length + 1, tags: entry.tags, runs, teardown, location });
   }
 
-  #bind({ workflow, params, always, existence, path }: RunEntry, outer: Scope, around: Surroundings): SuiteRun {
+  #bind(entry: RunEntry, outer: Scope, around: Surroundings): SuiteRun {
+    const { workflow, params, always, existence, path } = entry;
     const { definition, reference } = workflow;
     const scope = new Scope(fillParams(params, outer, around), outer);
     const given = [...workflow.params.keys()].filter((name) => scope.ownerOf(name));
@@ -112,6 +119,7 @@ class SuiteExpansion {
       definition,
       reference,
       params: Object.fromEntries(given.map((name) => [name, scope.get(name)])),
+      set: fieldsToSet(entry, this.options.set, scope, around),
       always,
       ...existenceOf(existence, this.options),
       secrets: given
@@ -123,11 +131,12 @@ class SuiteExpansion {
 
   /** Plans the run only to see that it can be, and returns its secrets. */
   async #check(run: SuiteRun, { isSetup = false } = {}): Promise<string[]> {
-    const { definition, params, reference, location } = run;
+    const { definition, params, set, reference, location } = run;
     const { env, baseUrl, baseUrlOptional, deferSecrets, strict } = this.options;
     try {
       const plan = await planWorkflow(definition, {
         params,
+        set,
         env,
         baseUrl,
         baseUrlOptional,

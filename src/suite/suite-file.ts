@@ -19,6 +19,7 @@ export type WrittenParams = Record<string, Value | null>;
 interface WrittenRun extends ExistenceKeys {
   workflow: string;
   params?: WrittenParams;
+  set?: WrittenParams;
   always?: boolean;
 }
 
@@ -48,6 +49,7 @@ export interface SuiteWorkflow {
 export interface RunEntry {
   workflow: SuiteWorkflow;
   params: WrittenParams;
+  set?: WrittenParams;
   always: boolean;
   existence: ExistenceOptions;
   path: DataPath;
@@ -77,7 +79,7 @@ export interface SuiteFile {
 
 /** Throws a `ProblemsError` with every fault of the file and of the workflows that it names. */
 export function readSuiteFile(file: string, catalog?: Catalog): SuiteFile {
-  const document = readYamlFile(file, { asTyped: (path) => path.at(-1) !== 'always' });
+  const document = readYamlFile(file, { asTyped: (path) => path.at(-1) !== 'always' || path.at(-2) === 'set' });
   const problems = checkSchema('suite', document);
   if (problems.length > 0) throw new ProblemsError('invalid_suite', problems);
   const { locate } = document;
@@ -98,12 +100,12 @@ export function readSuiteFile(file: string, catalog?: Catalog): SuiteFile {
   }
 
   function entriesOf(runs: WrittenRun[] | undefined, ...listPath: DataPath): RunEntry[] {
-    return (runs ?? []).flatMap(({ workflow: reference, params = {}, always = false, ...keys }, index) => {
+    return (runs ?? []).flatMap(({ workflow: reference, params = {}, set, always = false, ...keys }, index) => {
       const path = [...listPath, index];
       if (!workflows.has(reference)) workflows.set(reference, load(reference, locate([...path, 'workflow'])));
       const workflow = workflows.get(reference);
       if (!workflow) return [];
-      const entry = { workflow, params, always, existence: existenceOf(keys), path };
+      const entry = { workflow, params, set, always, existence: existenceOf(keys), path };
       problems.push(...unknownParams(entry, locate));
       return entry;
     });

@@ -63,7 +63,7 @@ function proofOf(result: WorkflowRunResult): string {
   return `${fields}. ${describeProof({ ...result, object: result.object && clip(result.object, MAX_ITEM_LENGTH) })}`;
 }
 
-function factsOf({ conditions, writes, outputs, downloads = [], warnings }: WorkflowRunResult): string[] {
+function factsOf({ conditions, writes, outputs, set = [], downloads = [], warnings }: WorkflowRunResult): string[] {
   const verified = new Set(conditions.filter(({ status }) => status === 'verified').map(({ name }) => name));
   const requests = writes.map(({ method, path, status, verdict }) =>
     [method, path, status ?? [], verdict].flat().join(' '),
@@ -73,6 +73,14 @@ function factsOf({ conditions, writes, outputs, downloads = [], warnings }: Work
     ...listOf('verified', [...verified], 5),
     ...listOf('unchecked', describeUnchecked(conditions), 5),
     ...listOf('writes', requests, 4),
+    ...listOf(
+      'set',
+      set.map(
+        (field) =>
+          `${field.label}: ${JSON.stringify(field.old)} ${field.changed ? `to ${JSON.stringify(field.new)}` : 'already'}`,
+      ),
+      20,
+    ),
     ...(values ? [`outputs: ${values}`] : []),
     ...listOf(
       'downloads',

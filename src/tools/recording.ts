@@ -67,9 +67,15 @@ export class Recording {
     return this.#add(step, 'browser_step', played);
   }
 
-  addWorkflow(workflow: string, params: Record<string, unknown>, played: Played, keys: ExistenceKeys = {}): void {
+  addWorkflow(
+    workflow: string,
+    params: Record<string, unknown>,
+    played: Played,
+    { set = {}, ...keys }: ExistenceKeys & { set?: object } = {},
+  ): void {
+    const fields = Object.keys(set).length > 0 && { set: inData(set, escapePlaceholders) };
     const given = Object.keys(params).length > 0 && { with: inData(params, escapePlaceholders) };
-    this.#add({ id: '', action: 'run-workflow', workflow, ...given, ...keys }, 'run_workflow', played);
+    this.#add({ id: '', action: 'run-workflow', workflow, ...given, ...fields, ...keys }, 'run_workflow', played);
   }
 
   #add(written: WorkflowStep, tool: RecordedStep['tool'], { result, from, isActionDone }: Played): WorkflowStep {

@@ -77,6 +77,7 @@ function inPart(part: SelectorPart, rewrite: (text: string) => string): Selector
       return { ...part, css: code(part.css) };
     case 'xpath':
       return { ...part, xpath: code(part.xpath) };
+    case 'field':
     case 'nth':
       return part;
   }

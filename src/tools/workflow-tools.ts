@@ -5,6 +5,7 @@ import type { RunPlan } from '../catalog/plan-types.js';
 import { clip } from '../core/clip.js';
 import { InputError } from '../core/errors.js';
 import type { WorkflowParam } from '../workflow/definition.js';
+import { fieldValuesOf, type SetOption, secretsAmong } from '../workflow/field-values.js';
 import { isSecretParam, needsValue, variablesOf } from '../workflow/params.js';
 import { paramsSchema } from '../workflow/params-schema.js';
 import { answerOf, RESTARTED } from './answers.js';
@@ -82,16 +83,18 @@ export function runWorkflow(bench: Workbench, readOnly: boolean): AgentTool {
       workflow: reference,
       params: z.record(z.string(), z.unknown()).default({}),
       check: z.boolean().optional().describe('Send no write, and show what would be sent'),
+      set: z.record(z.string(), z.unknown()).optional().describe('Values by field label, set just before the save'),
       if_exists: z.enum(['skip', 'recreate', 'fail']).optional().describe('For a create whose object is there already'),
       if_missing: z.enum(['skip', 'fail']).optional().describe('For a delete whose object is not there'),
     }),
     readOnly,
-    handler: ({ workflow: name, if_exists, if_missing, params, check }, context) =>
+    handler: ({ workflow: name, if_exists, if_missing, params, set, check }, context) =>
       page.inTurn(context, async (open) => {
         const offered = await offer.get(name);
         const { ref, workflow, catalog } = offered;
         const plan = await planWorkflow(workflow, {
           params: withSecrets(params, offered, bench),
+          set: withoutSecrets(set),
           unknownParams: 'error',
           confined: true,
           ...{ catalog, baseUrl, env, defaults, strict },
@@ -101,6 +104,7 @@ export function runWorkflow(bench: Workbench, readOnly: boolean): AgentTool {
         const turn = await open();
         const played = await turn.play(plan, { check });
         recording.addWorkflow(ref, params, played, {
+          set,
           ...(if_exists && { if_exists }),
           ...(if_missing && { if_missing }),
         });
@@ -120,6 +124,14 @@ async function checkDeletesOffered(plan: RunPlan, { offer }: Workbench): Promise
 function refuseWrite({ result }: Played): void {
   const message = 'The workflow tried to write, and the operator allows only reading. Nothing was sent.';
   Object.assign(result, { status: 'fail', error: { code: 'workflow_not_allowed', message } });
+}
+
+function withoutSecrets(set: unknown): SetOption {
+  const fields = fieldValuesOf(set);
+  const secret = fields.find((field) => secretsAmong([field]).length > 0);
+  if (!secret) return Object.fromEntries(fields.map(({ label, value }) => [label, value]));
+  const advice = 'It needs a workflow that takes it as a secret parameter.';
+  throw new InputError('invalid_param', `"${secret.label}" is secret, so leave it out. ${advice} Nothing ran.`);
 }
 
 function paramsOf({ workflow, catalog }: Offered): Record<'open' | 'secret', Map<string, WorkflowParam>> {

@@ -2,6 +2,7 @@ import { parseKeyChord } from '../core/keys.js';
 import { fillName, parseTemplate, placeholdersOf, UnfitValueError } from '../selectors/template.js';
 import type { Target } from '../selectors/types.js';
 import type { WorkflowStep } from './definition.js';
+import { readFieldValues } from './field-values.js';
 import { parseBoolean } from './params.js';
 import { COMMON_FIELDS, field, type StepField, type StepFields } from './step-fields.js';
 import type { StepReader } from './step-reader.js';
@@ -37,11 +38,14 @@ export interface ActionFormat {
 export type Gesture = 'double' | 'right';
 
 /** What an `extract` reads: one element's text, or a whole list or view. */
-type Extraction = { as: string } & ({ whole?: undefined; target: Target } | { whole: 'rows'; target?: Target });
+type Extraction = { as: string } & (
+  | { whole?: undefined; target: Target }
+  | { whole: 'rows' | 'fields'; target?: Target }
+);
 
 /** What an `extract` step puts in the result's `data`. Undefined for one that stores a text. */
-export function wholeReadBy(step: WorkflowStep): 'rows' | undefined {
-  return step.action === 'extract' && step.rows === true ? 'rows' : undefined;
+export function wholeReadBy(step: WorkflowStep): 'rows' | 'fields' | undefined {
+  return step.action === 'extract' ? (['rows', 'fields'] as const).find((key) => step[key] === true) : undefined;
 }
 
 /** The name under which a step stores a text, for the outputs and for later placeholders. */
@@ -122,6 +126,15 @@ export const ACTIONS = {
       if (step.has('value')) step.error('values', 'A select has a value or values, not both.');
       const [target, items] = [step.target(), step.list('values')];
       return (values) => ({ target: target(values), value: '', values: items(values) });
+    },
+  },
+  set: {
+    traits: ['sendsInput', 'fillsForm'],
+    required: { fields: field.map('the values by label, such as {Port: 8443}. "Section > Label" tells twins apart.') },
+    read(step) {
+      if (step.has('context')) step.error('context', 'A set step has no context.', 'Write "Section > Label".');
+      const fields = readFieldValues(step, 'fields');
+      return (values) => ({ fields: fields(values) });
     },
   },
   selectLabel: { traits: ['sendsInput'], required: { selector, value: option }, read: readOption },
@@ -208,6 +221,7 @@ export const ACTIONS = {
     required: { workflow: field.name('a reference such as origin-pool/create.') },
     optional: {
       with: field.map("the child's parameters, by name."),
+      set: field.map("values by label, to set just before the child's save."),
       if_exists: field.oneOf(['skip', 'recreate', 'fail'], 'what a create does if its object is there already.'),
       if_missing: field.oneOf(['skip', 'fail'], 'what a delete does if its object is not there.'),
     },
@@ -215,7 +229,8 @@ export const ACTIONS = {
       const workflow = step.written('workflow');
       if (placeholdersOf(parseTemplate(workflow)).length > 0)
         step.error('workflow', '"workflow" takes no placeholder.', 'Give each child a step with a condition.');
-      return () => ({ workflow });
+      const set = step.has('set') ? readFieldValues(step, 'set') : undefined;
+      return (values) => ({ workflow, ...(set && { set: set(values) }) });
     },
   },
   extract: {
@@ -224,9 +239,13 @@ export const ACTIONS = {
       selector,
       as: field.identifier('a name of letters, digits and _, for the outputs and for later placeholders.'),
       rows: field.flag("true reads a whole list into the result's data, as records by column heading."),
+      fields: field.flag("true reads a form or a detail view into the result's data, by label."),
     },
     read(step): Binder<Extraction> {
       const whole = wholeReadBy(step.step);
+      if (whole === 'rows' && step.step.fields === true)
+        step.error('fields', 'An extract reads rows or fields, not both.');
+      if (step.has('context') && !step.has('selector')) step.error('context', 'A context needs a selector.');
       const target = step.has('selector') ? step.target() : undefined;
       const as = step.has('as') ? step.written('as') : (whole ?? '');
       if (whole) return (values) => ({ whole, as, ...(target && { target: target(values) }) });

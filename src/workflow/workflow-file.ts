@@ -26,7 +26,9 @@ export function parseWorkflowText(text: string, file?: string): YamlDocument {
 }
 
 function isText(path: DataPath): boolean {
-  return path[0] !== 'metadata' && (!NON_TEXT_KEYS.has(path.at(-1)) || MAP_KEYS.has(path.at(-2)));
+  return (
+    path[0] !== 'metadata' && (!NON_TEXT_KEYS.has(path.at(-1)) || (path[0] !== 'params' && MAP_KEYS.has(path.at(-2))))
+  );
 }
 
 /** Turns `id: 1` and `value: null` back into the text that was written. `owner` is the workflow or a step. */

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { planCase } from '../../src/suite/case-plan.js';
 import { outcomeWithoutRuns } from '../../src/suite/outcome.js';
 import { JobPacker, unpackJob } from '../../src/suite/queue/job.js';
+import { writeJob } from '../../src/suite/queue/job-version.js';
 import { packReport, unpackReport } from '../../src/suite/queue/report-transfer.js';
 import { tempFolder } from '../support/cli.js';
 import { loadSuite, workflowFile } from './load.js';
@@ -44,6 +45,20 @@ test("a case's own secret is refused, since a worker would type another", async 
   const body = LOGIN_CASE.replace('runs', 'each: rows.csv, runs');
   const files = { 'rows.csv': 'password\nhunter2\n' };
   await expect(pack(body, { files })).rejects.toThrow(/rows\.csv:2: "password" is a secret of this case's own/);
+});
+
+test('the fields to set reach a worker, but an old one cannot take them, and a secret among them is refused', async () => {
+  const body = 'cases: [{ name: c, runs: [{ workflow: health-check/create, params: { name: a } }] }]';
+  const job = JSON.parse((await pack(body, { set: { Description: 'x' } })).text);
+  const { runs } = await planCase(unpackJob(job, {}), { baseUrl: job.baseUrl });
+  expect(runs[0].steps.find(({ id }) => id === 'set-fields').preview.fields).toEqual([
+    { label: 'Description', value: 'x' },
+  ]);
+  expect(writeJob(job).version).toBe(2);
+  await expect(pack(body, { set: { Password: 'hunter2' } })).rejects.toMatchObject({ code: 'secret_in_job' });
+  const files = { 'w.json': workflowFile('w', [{ id: 's', action: 'set', fields: { Password: 'hunter2' } }]) };
+  const own = pack('cases: [{ name: c, runs: [{ workflow: w.json }] }]', { files });
+  await expect(own).rejects.toMatchObject({ code: 'secret_in_job' });
 });
 
 test("a child's secret that a step gives in the clear is refused", async () => {

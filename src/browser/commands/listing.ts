@@ -7,11 +7,11 @@ import { quoteText } from '../../selectors/quote.js';
 import type { LiteralText, Selector, Target } from '../../selectors/types.js';
 import { PageFailure } from '../failure.js';
 import { locate, retryFor } from '../input/locate.js';
-import { nameOf } from '../input/progress.js';
 import { findRow, NARROWED, NO_LIST, readRows } from '../lists/reader.js';
 import type { Driver } from '../page/driver.js';
 import { settle } from '../proof/settling.js';
 import type { RowAnswer } from '../requests.js';
+import { placeOf } from './viewing.js';
 
 const NOT_LOADED = 'the list did not load';
 
@@ -61,12 +61,12 @@ export async function isListed(driver: Driver, row: LiteralText, deadline: Deadl
 }
 
 export async function listRows(driver: Driver, deadline: Deadline, target?: Target): Promise<Record<string, string>[]> {
-  if (target) await locate(driver, target, { kind: 'see' }, { expected: `${nameOf(target)} to show`, deadline });
+  const place = target && (await placeOf(driver, target, deadline));
   for (;;) {
     const isQuiet = await settle(driver, driver.limits.settle.full, deadline);
     const state = await driver.askPage(deadline.renewed(), 'listState');
     if (isQuiet && !hasNotLoaded(driver, state))
-      return state.isEmptyList ? [] : readRows(driver, deadline.renewed(), retryFor(driver));
+      return state.isEmptyList ? [] : readRows(driver, deadline.renewed(), retryFor(driver), place);
     if (deadline.expired || driver.traffic.failedRead)
       throw new PageFailure('page_busy', { expected: 'a list to read', found: NOT_LOADED });
   }

@@ -7,9 +7,12 @@ import { literal } from '../../selectors/text-match.js';
 import type { Selector } from '../../selectors/types.js';
 import { ignoreNavigation, PageFailure } from '../failure.js';
 import type { Driver } from '../page/driver.js';
+import type { FrameMatch } from '../page/frame-search.js';
 import type { RunState } from '../page/run-state.js';
 import type { RowAnswer } from '../requests.js';
 import { ListCursor, type Retry, Unreadable } from './cursor.js';
+
+type Place = Pick<FrameMatch, 'frame' | 'query'>;
 
 export const NARROWED = 'the list is narrowed by a search for something else';
 export const NO_LIST = 'the page shows no list';
@@ -214,11 +217,12 @@ class ListReader {
 }
 
 /** The lists in every frame, or only the given one. */
-async function listsOf(driver: Driver, deadline: Deadline, only?: ListIdentity) {
+async function listsOf(driver: Driver, deadline: Deadline, only?: ListIdentity, place?: Place) {
   await driver.page(deadline);
   const found: { frameId: string; list: ListIdentity }[] = [];
   for (const frame of driver.tab.frames.all.filter(({ world, navigation }) => world && !navigation)) {
-    const lists = (await driver.ask(frame, deadline, 'listsToRead').catch(ignoreNavigation)) ?? [];
+    if (place && place.frame !== frame) continue;
+    const lists = (await driver.ask(frame, deadline, 'listsToRead', place?.query).catch(ignoreNavigation)) ?? [];
     found.push(...lists.filter((list) => !only || isSameList(list, only)).map((list) => ({ frameId: frame.id, list })));
   }
   return found;
@@ -253,11 +257,21 @@ export async function findRow(
 }
 
 /** All rows of the page's one list, as far as the workflow's own search and `row_match` leave them. */
-export async function readRows(driver: Driver, deadline: Deadline, retry: Retry): Promise<Record<string, string>[]> {
+export async function readRows(
+  driver: Driver,
+  deadline: Deadline,
+  retry: Retry,
+  place?: Place,
+): Promise<Record<string, string>[]> {
   const expected = 'one list that can be read to its end';
-  const [only, ...others] = await listsOf(driver, deadline.renewed());
+  const [only, ...others] = await listsOf(driver, deadline.renewed(), undefined, place);
   if (!only) throw new PageFailure('not_found', { expected, found: NO_LIST });
-  if (others.length > 0) throw new PageFailure('ambiguous', { expected, found: count(others.length + 1, 'list') });
+  if (others.length > 0)
+    throw new PageFailure('ambiguous', {
+      expected,
+      found: count(others.length + 1, 'list'),
+      hint: 'give the extract step a selector for one',
+    });
   const cursor = new ListCursor(driver, only.frameId, only.list, deadline, retry);
   const reader = new ListReader(driver, cursor, { withCells: true });
   await reader.read().catch((error) => {

@@ -1,8 +1,10 @@
 import { findWorkflow } from '../../catalog/catalog.js';
 import { linkWorkflow, parametersOf } from '../../catalog/plan.js';
+import { isRecord } from '../../core/data-path.js';
 import { MASK, Secrets } from '../../core/secrets.js';
 import { shellWord } from '../../core/shell-word.js';
 import { coloursFor } from '../../report/colours.js';
+import { wholeReadBy } from '../../workflow/actions.js';
 import type { WorkflowDefinition, WorkflowParam, WorkflowStep } from '../../workflow/definition.js';
 import { isSecretParam, needsValue, variablesOf } from '../../workflow/params.js';
 import { isSet, writtenText } from '../../workflow/values.js';
@@ -75,6 +77,12 @@ function stepRows(steps: WorkflowStep[], indent: string): string[][] {
       ...['value', 'values'].map((key) => part(key, '← ')),
       ...['expected_text', 'expected_value', 'state'].map((key) => part(key, 'expects ')),
       part('duration_ms', 'ms: '),
+      ...[step.fields, step.set].map((map) =>
+        isRecord(map)
+          ? Object.entries(map).map(([label, value]) => `${label} ← ${[value].flat().map(writtenText).join(', ')}`)
+          : [],
+      ),
+      wholeReadBy(step) ?? [],
       part('as', 'as '),
       part('condition', 'if '),
       Object.entries(step.when ?? {}).map(([state, selector]) => `when ${writtenText(selector)} is ${state}`),

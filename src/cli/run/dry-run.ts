@@ -52,6 +52,7 @@ function fieldsOf(preview: BoundStep | undefined): Fields {
     selector: target?.selector.source,
     context: target?.scope?.source,
     ...own,
+    ...('fields' in own && { fields: Object.fromEntries(own.fields.map(({ label, value }) => [label, value])) }),
     target: undefined,
     hidden: ('hidden' in own && own.hidden) || undefined,
     expectedText: 'expectedText' in own ? own.expectedText?.value : undefined,

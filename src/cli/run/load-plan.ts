@@ -2,6 +2,7 @@ import { findWorkflow } from '../../catalog/catalog.js';
 import { existenceOf } from '../../catalog/lookup.js';
 import { parameterNames, planWorkflow } from '../../catalog/plan.js';
 import type { RunPlan } from '../../catalog/plan-types.js';
+import { parseAssignments } from '../../settings/assignments.js';
 import { resolveBaseUrl } from '../../settings/base-url.js';
 import { readParams } from '../params.js';
 import { catalogFolder, type Settings } from '../settings.js';
@@ -13,6 +14,7 @@ export async function loadPlan(name: string, settings: Settings): Promise<RunPla
   const { params, sources, defaults, env } = readParams(settings, [...names]);
   const plan = await planWorkflow(workflow, {
     params,
+    set: parseAssignments(settings.set ?? [], '--set'),
     defaults,
     env,
     catalog,

@@ -7,6 +7,7 @@ import { exitCodeOfResult } from '../exit-code.js';
 import { type OpenedSession, openSession } from '../open-session.js';
 import { printJson } from '../output.js';
 import type { Settings } from '../settings.js';
+import { printTables } from './data-table.js';
 import { Evidence, newRunFolder } from './evidence.js';
 import { findLeftTab, leaveTab, refusalToGoOn, reopenPage } from './left-tab.js';
 import { play, printSummary } from './play.js';
@@ -46,6 +47,7 @@ export async function runInBrowser(
     const options = { signal, log, from, screenshotDir: evidence.screenshotDir };
     const { result, record } = await play(browser ?? NEVER_STARTED, plan, settings, options);
     printSummary(record);
+    await printTables(record);
     result.warnings.push(...(await evidence.write(reportOfRuns(record.label, [record]))));
     if (settings.json) printJson(result);
     if (browser && settings.cdp !== undefined && !settings.check) await leaveTab(browser, plan, result);

@@ -8,6 +8,7 @@ import { sortableId } from '../../files/work-folder.js';
 import { coloursFor } from '../../report/colours.js';
 import { oneLine } from '../../report/terminal.js';
 import { countOf } from '../../report/wording.js';
+import { parseAssignments } from '../../settings/assignments.js';
 import { expandSuite } from '../../suite/expand-suite.js';
 import { LastFailed } from '../../suite/last-failed.js';
 import { isSurroundingsFailure, jsonOf, reportOf, resultOf, type SuiteResult } from '../../suite/result.js';
@@ -72,7 +73,18 @@ async function load(file: string, settings: SuiteSettings): Promise<{ suite: Sui
   const { params, defaults, env } = readParams(settings, declared);
   const { baseUrl, dryRun: baseUrlOptional, strict } = settings;
   const deferSecrets = settings.redis !== undefined;
-  const options = { params, defaults, env, baseUrl, baseUrlOptional, deferSecrets, strict, ...existenceOf(settings) };
+  const set = settings.set && parseAssignments(settings.set, '--set');
+  const options = {
+    params,
+    set,
+    defaults,
+    env,
+    baseUrl,
+    baseUrlOptional,
+    deferSecrets,
+    strict,
+    ...existenceOf(settings),
+  };
   return { suite: await expandSuite(written, options), env };
 }
 

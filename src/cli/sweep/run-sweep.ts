@@ -32,6 +32,7 @@ import { sweepSummary } from './summary.js';
 type SweepSettings = SuiteSettings & { write?: boolean };
 
 export async function runSweep(glob: string | undefined, given: SweepSettings): Promise<number> {
+  if (given.set) throw new InputError('usage', 'A sweep tries workflows as they are written, so it takes no --set.');
   const mode = modeOf(glob, given);
   // Only --write lets a write out: --no-check and the config cannot.
   const settings = { ...given, check: mode === 'check' };

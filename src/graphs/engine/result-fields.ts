@@ -19,6 +19,7 @@ const RESULT: KeptFields = {
   steps: { stepId: true, action: true, status: true, screenshotPath: true, note: true },
   conditions: { name: true, status: true },
   lookups: { stepId: true, resource: true, action: true },
+  set: { stepId: true },
   downloads: { stepId: true, name: true, path: true },
   held: { stepId: true, method: true },
   notTried: true,

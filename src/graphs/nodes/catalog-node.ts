@@ -62,6 +62,8 @@ async function play(options: CatalogNodeOptions, node: NodeContext): Promise<Wor
       if (isSecretName(name)) node.secrets.add(value);
     },
   });
+  // The page may have shown a value to be secret, by having a password field for it.
+  for (const secret of plan.secrets.values) node.secrets.add(secret);
   report({ type: 'finished', result });
   // The state gets the unmasked outputs, or later nodes would route on `***` and type it into pages. The state is
   // masked when it is shown or saved.

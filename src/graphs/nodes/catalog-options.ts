@@ -23,11 +23,13 @@ export interface CatalogNodeOptions
   catalog?: string | Catalog;
   /** Texts may be `{{templates}}`. */
   params?: Params | ((state: StateView) => Params | Promise<Params>);
+  /** Values by label, to set just before the workflow's save. Texts may be `{{templates}}`. */
+  set?: Params | ((state: StateView) => Params | Promise<Params>);
   baseUrl?: string;
 }
 
 const OPTIONS = [
-  ...['workflow', 'catalog', 'params', 'baseUrl', 'onFail', 'retries', 'timeout', 'maxVisits', 'outputSchema'],
+  ...['workflow', 'catalog', 'params', 'set', 'baseUrl', 'onFail', 'retries', 'timeout', 'maxVisits', 'outputSchema'],
   ...RUN_OPTION_NAMES,
   ...['if_exists', 'if_missing'],
   ...['signal', 'onStepStart', 'onStepComplete'],
@@ -38,7 +40,7 @@ const OPTIONS = [
 /** A misspelt `onFail` or `params` would otherwise change what the node does without a word. */
 export function checkCatalogOptions(options: CatalogNodeOptions): void {
   const refuse = (message: string) => new GraphValidationError([message]);
-  const { workflow, params = {}, baseUrl }: Partial<CatalogNodeOptions> = options ?? {};
+  const { workflow, params = {}, set = {}, baseUrl }: Partial<CatalogNodeOptions> = options ?? {};
   for (const name of Object.keys(options ?? {}).filter((key) => !OPTIONS.includes(key))) {
     throw refuse(
       `A catalog node has no option "${name}". ${didYouMean(name, OPTIONS) ?? 'Put parameters under params.'}`,
@@ -49,8 +51,9 @@ export function checkCatalogOptions(options: CatalogNodeOptions): void {
   }
   if (typeof params !== 'function' && !isRecord(params))
     throw refuse("A catalog node's params are a map or a function.");
+  if (typeof set !== 'function' && !isRecord(set)) throw refuse("A catalog node's set is a map or a function.");
   existenceOf(options);
-  for (const text of [workflow, baseUrl, ...Object.values(params).flat()]) {
+  for (const text of [workflow, baseUrl, ...Object.values(params).flat(), ...Object.values(set).flat()]) {
     if (typeof text === 'string' && isTemplate(text)) compileTemplate(text);
   }
 }

@@ -8,8 +8,10 @@ import { sourceOf } from '../../catalog/sources.js';
 import { isRecord } from '../../core/data-path.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { ProblemsError } from '../../core/problems.js';
+import { isSecretLabel } from '../../core/secrets.js';
 import { didYouMean } from '../../core/suggest.js';
 import type { WorkflowDefinition } from '../../workflow/definition.js';
+import type { SetOption } from '../../workflow/field-values.js';
 import { isSecretParam } from '../../workflow/params.js';
 import type { RunScope } from '../engine/skill.js';
 import { viewOf, type WorkflowState } from '../engine/state.js';
@@ -26,6 +28,7 @@ interface Found {
 export async function prepareNode(options: CatalogNodeOptions, run: RunScope): Promise<void> {
   const { workflow, baseUrl = '', params = {} } = options;
   await requestBrowserOptions(run, options, isTemplate(baseUrl) ? undefined : baseUrlOf(run, options.baseUrl));
+  for (const [label, value] of Object.entries(options.set ?? {})) if (isSecretLabel(label)) addIfKnown(value, run);
   if (typeof workflow === 'string' && isTemplate(workflow)) return;
   const found = await findFor(options, run);
   const declared = parametersOf(found.workflow, found);
@@ -53,13 +56,16 @@ async function checkLookups({ workflow, catalog }: Found, existence: ExistenceOp
 
 export async function planNode(options: CatalogNodeOptions, run: RunScope): Promise<RunPlan> {
   const { workflow, catalog } = await findFor(options, run);
-  const params = await paramsOf(options, run.state);
+  const params = await valuesOf('params', options, run.state);
+  const set = await valuesOf('set', options, run.state);
+  for (const [label, value] of Object.entries(set)) if (isSecretLabel(label)) addSecret(value, run);
   const declared = parametersOf(workflow, { catalog });
   // Before planning, which may fail with the secret still unknown to the run.
   for (const [name, value] of Object.entries(params))
     if (isSecretParam(name, declared.get(name))) addSecret(value, run);
   const plan = await planWorkflow(workflow, {
     params,
+    set: set as SetOption,
     catalog,
     defaults: run.config.run?.params,
     env: run.env,
@@ -68,7 +74,7 @@ export async function planNode(options: CatalogNodeOptions, run: RunScope): Prom
     ...existenceOf(options, settingsOf(run)),
     unknownParams: run.settings === undefined ? 'warn' : 'error',
   });
-  exchangeSecrets(plan, run);
+  exchangeSecrets(plan, set, run);
   return plan;
 }
 
@@ -80,8 +86,8 @@ function isStrict({ strict }: CatalogNodeOptions, run: RunScope): boolean | unde
  * Shares secrets both ways between the graph and the plan, so that a value stays masked under another name or on a
  * later page. A secret from an environment variable goes to the plan only if a parameter contains it.
  */
-function exchangeSecrets({ params, secrets }: RunPlan, run: RunScope): void {
-  const texts = params.flatMap(({ value }) => value).map(String);
+function exchangeSecrets({ params, secrets }: RunPlan, set: Params, run: RunScope): void {
+  const texts = [...params.map(({ value }) => value), ...Object.values(set)].flat().map(String);
   const variables = new Set(Object.values(run.env));
   for (const secret of run.secrets.values) {
     if (!variables.has(secret) || texts.some((text) => text.includes(secret))) secrets.add(secret);
@@ -113,20 +119,25 @@ function isLoaded(workflow: WorkflowDefinition): boolean {
   return sourceOf(workflow).library !== undefined;
 }
 
-async function paramsOf({ params = {} }: CatalogNodeOptions, state: WorkflowState): Promise<Params> {
+async function valuesOf(key: 'params' | 'set', options: CatalogNodeOptions, state: WorkflowState): Promise<Params> {
+  const params = options[key] ?? {};
   if (typeof params !== 'function') {
     const entries = Object.entries(params).map(([name, value]) => {
       try {
         return [name, fillIn(value, state)];
       } catch (error) {
-        throw new InputError('missing_value', `for the parameter ${name}, ${messageOf(error)}`, { cause: error });
+        throw new InputError(
+          'missing_value',
+          `for the ${key === 'set' ? 'field' : 'parameter'} ${name}, ${messageOf(error)}`,
+          { cause: error },
+        );
       }
     });
     return Object.fromEntries(entries);
   }
   const values: unknown = await params(viewOf(state));
   if (isRecord(values)) return values;
-  throw new InputError('invalid_param', 'its params function must return a map of names to values');
+  throw new InputError('invalid_param', `its ${key} function must return a map of names to values`);
 }
 
 function fillIn(value: unknown, state: WorkflowState): unknown {

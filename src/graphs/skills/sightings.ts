@@ -39,7 +39,15 @@ export interface SightedRun {
 
 /** The requests that can be aimed at an element, but only look at it. */
 type Looking =
-  'wait_for_selector' | 'get_text' | 'expect' | 'is_shown' | 'try_target' | 'read_rows' | 'goto' | 'screenshot';
+  | 'wait_for_selector'
+  | 'get_text'
+  | 'expect'
+  | 'is_shown'
+  | 'try_target'
+  | 'read_rows'
+  | 'read_fields'
+  | 'goto'
+  | 'screenshot';
 type Aimed<Request> = Request extends { action: infer Action }
   ? 'target' extends keyof Request
     ? Action

@@ -39,11 +39,11 @@ export class CatalogStages {
   }
 
   async #play(options: CatalogStageOptions, stage: StageScope): Promise<Outcome> {
-    const { workflow, catalog, baseUrl, strict, verify, params = {} } = options;
+    const { workflow, catalog, baseUrl, strict, verify, params = {}, set = {} } = options;
     const { scope } = this.#run;
     // As a function, so that no value is taken for a template.
     const plan = await planNode(
-      { workflow, catalog, baseUrl, strict, ...existenceOf(options), params: () => params },
+      { workflow, catalog, baseUrl, strict, ...existenceOf(options), params: () => params, set: () => set },
       scope,
     );
     const browser = await (await browserSessionOf(scope, plan.baseUrl)).browser(stage.signal);

@@ -13,6 +13,7 @@ const SCHEMAS = new Map<string, z.ZodType>(
     prompt: text.describe('text'),
     workflow: text.or(object).describe('a reference, a file or a workflow'),
     params: object.describe('an object'),
+    set: object.describe('an object'),
     workspace: text.describe('a folder'),
     model: text.describe('text'),
     agent: text.or(z.object({ invoke: z.function() })).describe('a name or an AgentStrategy'),

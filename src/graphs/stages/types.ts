@@ -37,6 +37,8 @@ export interface CatalogStageOptions extends StageSettings {
   /** A reference into the catalog, a file, or the workflow itself. */
   workflow: string | WorkflowDefinition;
   params?: Record<string, unknown>;
+  /** Values by label, to set just before the workflow's save. */
+  set?: Record<string, unknown>;
 }
 
 export type RunAgentOptions = AgentStageOptions | CatalogStageOptions;

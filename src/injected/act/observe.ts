@@ -21,7 +21,9 @@ import { isSameList } from '../lists/identity.js';
 import { identityOf } from '../lists/lists.js';
 import { listAround } from '../lists/tables.js';
 import type { Found, Goal, Query, Wait } from '../protocol.js';
-import { fieldIn } from '../widgets/fields.js';
+import { segmentedValue } from '../widgets/dates.js';
+import { editorOf } from '../widgets/editors.js';
+import { fieldIn, fieldValue } from '../widgets/fields.js';
 import { shownValue } from '../widgets/shown-value.js';
 import { answeredEarlierWrite, liesBehind, wasNoted, wasThereBefore } from './awaited.js';
 
@@ -104,9 +106,9 @@ export function expect(
   return { warning, age: ageOf([holder]) };
 }
 
-/** A dropdown's text is the choice that it shows, wherever it draws that. */
+/** A dropdown's text is the choice that it shows, wherever it draws that. So is a code editor's. */
 function textOf(element: Element): string {
-  return (isDropdown(element) ? shownValue(element)?.text : undefined) ?? shownText(element);
+  return (isDropdown(element) || editorOf(element) ? shownValue(element)?.text : undefined) ?? shownText(element);
 }
 
 function hasText(element: Element, text: LiteralText): boolean {
@@ -114,9 +116,10 @@ function hasText(element: Element, text: LiteralText): boolean {
   return (rankText(element, text, false) ?? rankContained(textOf(element), text)) !== undefined;
 }
 
-/** What it shows, and for a native dropdown also its option's value. */
+/** What it shows, and for a native dropdown also its option's value. A date in segments may be given either way. */
 function valuesOf(element: Element): string[] {
   const shown = (shownValue(element) ?? shownValue(fieldIn(element)))?.text ?? shownText(element);
+  if (segmentedValue(element) !== undefined) return [shown, fieldValue(element) ?? shownText(element)];
   return element instanceof HTMLSelectElement ? [shown, element.value] : [shown];
 }
 

@@ -119,9 +119,33 @@ export interface MaskApi {
   unmask(): void;
 }
 
+/** A control of a form, or a caption with the text after it. */
+export interface ShownField {
+  /** Finds it again, until the next reading. */
+  handle: string;
+  label: string;
+  /** The titles above it, from the nearest outward. */
+  sections: string[];
+  /** `shown` takes no input. */
+  kind: 'text' | 'choice' | 'toggle' | 'radio' | 'shown';
+  value: string;
+  /** Each choice of a dropdown. */
+  items: string[];
+  /** Then `value` only says whether it is empty. */
+  isSecret: boolean;
+  /** Of a group of radio buttons. */
+  options?: { label: string; handle: string }[];
+}
+
+export interface FieldsApi {
+  /** Reads the query's match, else the top dialog, else the page. `token` differs from frame to frame. */
+  readFields(token: string, query: Query | undefined): { fields: ShownField[]; frameIds: string[] };
+}
+
 /** By the name of their bundle. */
 export interface Extras {
   inspect: InspectApi & LocatorApi;
+  fields: FieldsApi;
   overlay: OverlayApi;
   masks: MaskApi;
 }

@@ -4,16 +4,18 @@ import { refresh } from '../activity/retry.js';
 import { Layers, POPUPS } from '../dom/layers.js';
 import { labelsByField, namesOf } from '../dom/names.js';
 import { shownText } from '../dom/page-text.js';
-import { CONTROLS, FIELDS, HEADINGS, isEditable, roleOf } from '../dom/roles.js';
+import { CONTROLS, FIELDS, HEADINGS, isDropdown, isEditable, isSearchBox, roleOf } from '../dom/roles.js';
 import { queryAll, rescanShadowRoots, roots } from '../dom/shadow-roots.js';
+import { isPresent, isRendered } from '../dom/visibility.js';
 import { findCandidates } from '../find/candidates.js';
 import { nameOfRow, nearMisses } from '../find/describe.js';
 import { owners } from '../find/frames.js';
 import { explainAbsence } from '../find/pick.js';
-import { matchSelector } from '../find/query.js';
-import { leadOf } from '../find/regions.js';
-import { cellsOf, dataRowsOf, findHeader, headersOf, headerText, ROWS, TABLES } from '../lists/tables.js';
+import { fieldFinder, findShown, matchSelector } from '../find/query.js';
+import { leadOf, regionsOf } from '../find/regions.js';
+import { cellsOf, cellUnder, dataRowsOf, findHeader, headersOf, headerText, ROWS, TABLES } from '../lists/tables.js';
 import { settings } from '../settings.js';
+import { segmentedValue } from '../widgets/dates.js';
 import { fieldIn, fieldValue } from '../widgets/fields.js';
 import { nativeSelectIn } from '../widgets/native-select.js';
 import { dropdown } from '../widgets/options.js';
@@ -33,17 +35,24 @@ export const toolkit = {
   Layers,
   highlights,
   cellsOf,
+  cellUnder,
   chosenOption: (): Element | undefined => dropdown?.chosen,
   dataRowsOf,
   explainAbsence,
+  fieldFinder,
   fieldIn,
   fieldValue,
   findCandidates,
   findHeader,
+  findShown,
   headersOf,
   headerText,
   isChecked,
+  isDropdown,
   isEditable,
+  isPresent,
+  isRendered,
+  isSearchBox,
   labelsByField,
   leadOf,
   matchSelector,
@@ -55,8 +64,10 @@ export const toolkit = {
   owners,
   queryAll,
   refresh,
+  regionsOf,
   rescanShadowRoots,
   roleOf,
+  segmentedValue,
   settings,
   shadowRoots: roots,
   shownText,

@@ -36,6 +36,9 @@ const NAMED_STAND_INS: Record<string, string[]> = {
   combobox: [POPUP_OPENER],
 };
 
+/** The bundle that reads fields by label puts its own `find` here. */
+export const fieldFinder = { find: (_handle: string): Element[] => [] };
+
 const unranked = (element: Element): Match => ({ element, rank: RANK.whole });
 
 function byText(wanted: TextMatcher, whole: boolean, top?: Element): Match[] {
@@ -122,6 +125,8 @@ function matchPart(part: SelectorPart, options: QueryOptions, isLast: boolean, t
       return queryAll(part.css, top).filter(counts).map(unranked);
     case 'xpath':
       return byXPath(part.xpath, top).filter(counts).map(unranked);
+    case 'field':
+      return fieldFinder.find(part.handle).filter(counts).map(unranked);
     case 'nth':
       return [];
   }

@@ -4,11 +4,12 @@ import { nextTask } from '../activity/activity.js';
 import { Layers } from '../dom/layers.js';
 import { roughText, shownText } from '../dom/page-text.js';
 import { queryAll } from '../dom/shadow-roots.js';
-import { ancestryOf, closest } from '../dom/tree.js';
+import { ancestryOf, closest, isWithin } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
+import { findCandidates } from '../find/candidates.js';
 import { clip, nameOfRow } from '../find/describe.js';
 import { findShown } from '../find/query.js';
-import type { ListMove, ListQuestion, ListRow, ListView } from '../protocol.js';
+import type { ListMove, ListQuestion, ListRow, ListView, Query } from '../protocol.js';
 import { pagerOf, searchBoxesOf } from './controls.js';
 import { isSameList, type ListIdentity } from './identity.js';
 import { identityOf, shownLists } from './lists.js';
@@ -46,16 +47,25 @@ export function noteOwnSearch(search: typeof typed): void {
   typed = search;
 }
 
-export function listsToRead(): ListIdentity[] {
+export function listsToRead(query?: Query): ListIdentity[] {
+  const place = query && findCandidates(query, { mode: 'observe' }, new Layers()).best[0]?.element;
+  const isThere = (list?: Element): boolean => !!list && !!place && (isWithin(list, place) || isWithin(place, list));
+  const lists = shownLists();
+  const identities = lists.map(identityOf).map((identity, at, all) => ({
+    ...identity,
+    nth: all.slice(0, at).filter((earlier) => isSameList(earlier, identity)).length,
+  }));
+  if (query) return identities.filter((_, at) => isThere(lists[at]));
   const isEmptied = typed && holdsOwnSearch() && !findList(typed.list).list;
-  return [...shownLists().map(identityOf), ...(typed && isEmptied ? [typed.list] : [])];
+  return [...identities, ...(typed && isEmptied ? [typed.list] : [])];
 }
 
 /** A heading may change with the search, so the only list with these columns will do. */
 export function findList(identity: ListIdentity): { list?: Element; lists: Element[] } {
   const lists = shownLists();
   const alike = lists.filter((list) => isSameList({ ...identityOf(list), heading: identity.heading }, identity));
-  const list = alike.length > 1 ? alike.find((one) => isSameList(identityOf(one), identity)) : alike[0];
+  const list =
+    alike.length > 1 ? alike.filter((one) => isSameList(identityOf(one), identity))[identity.nth ?? 0] : alike[0];
   return { list, lists };
 }
 

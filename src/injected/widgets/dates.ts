@@ -1,5 +1,6 @@
 import { nextTask } from '../activity/activity.js';
 import { FailWait, refresh } from '../activity/retry.js';
+import { shownText } from '../dom/page-text.js';
 import { queryAll } from '../dom/shadow-roots.js';
 import { ancestryOf, referencedBy } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
@@ -54,6 +55,24 @@ function partOf(segment: Element): keyof DateParts | undefined {
 function textOf(segment: Element | undefined): string {
   const text = segment instanceof HTMLInputElement ? segment.value : (segment?.textContent ?? '');
   return text.replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/**
+ * What a date in segments shows: as 2031-01-31, or empty until all three parts are in. One with a time is given as its
+ * segments. Undefined for anything else, such as a part of a form that has two number fields.
+ */
+export function segmentedValue(element: Element): string | undefined {
+  const group = segmentGroupOf(element);
+  const segments = group ? segmentsIn(group) : [];
+  const [year, month, day] = PARTS.map((part) => segments.find((segment) => partOf(segment) === part));
+  if (!group || !year || !month || !day) return undefined;
+  const lettersOf = (text: string): number => text.replace(/[^\p{L}\p{N}]/gu, '').length;
+  const labels = queryAll('label, legend', group);
+  if (lettersOf(shownText(group)) > lettersOf([...segments, ...labels].map(shownText).join(''))) return undefined;
+  if (segments.length > PARTS.length) return segments.map(textOf).join(' ');
+  const numbers = [year, month, day].map((segment) => /^\d+$/.exec(textOf(segment))?.[0] ?? segment.ariaValueNow);
+  if (!numbers.every(Number)) return '';
+  return numbers.map((number) => String(number).padStart(2, '0')).join('-');
 }
 
 /** The keys for each segment, by its place in the group, in the order in which to type them. */

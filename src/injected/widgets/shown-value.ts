@@ -4,9 +4,12 @@ import { ALERTS, FIELDS, FORM_SHIMS, isDropdown, OPTIONS } from '../dom/roles.js
 import { queryAll } from '../dom/shadow-roots.js';
 import { ancestryOf, childNodesOf, childrenOf, isWithin, referencedBy } from '../dom/tree.js';
 import { isRendered } from '../dom/visibility.js';
+import { segmentedValue } from './dates.js';
+import { editorText } from './editor-text.js';
+import { editorOf } from './editors.js';
 import { fieldIn, fieldValue } from './fields.js';
 
-/** What a control shows as its value. `extract`, `assert` and the check after a choice all read it here. */
+/** What a control shows as its value. `extract`, `assert`, `set` and the check after a choice all read it here. */
 
 export interface ShownValue {
   /** A field's text, or a dropdown's choices with commas between them. */
@@ -71,10 +74,19 @@ export function drawnChoices(control: Element): Element[] {
   return linesIn(boxOfWidget(control));
 }
 
+/** A wrapper that says more than its editor does is no editor. */
+function editorValue(control: Element): string | undefined {
+  const editor = editorOf(control);
+  if (!editor || (!isWithin(control, editor.face) && shownText(control) !== shownText(editor.face))) return undefined;
+  return editorText(editor.input, editor.face);
+}
+
 /** Undefined for what is neither a field nor a dropdown. */
 export function shownValue(control: Element): ShownValue | undefined {
   const of = (items: string[]): ShownValue => ({ text: items.join(', '), items: items.filter(Boolean) });
   if (control instanceof HTMLSelectElement) return of([...control.selectedOptions].map(({ label }) => label));
+  const custom = isDropdown(control) ? undefined : (segmentedValue(control) ?? editorValue(control));
+  if (custom !== undefined) return of([custom]);
   const field = fieldIn(control);
   const typed = fieldValue(field);
   if (!isDropdown(control)) return field === control && typed !== undefined ? of([typed]) : undefined;

@@ -8,7 +8,7 @@ import type { CaseJob } from './job.js';
 export const JOB_VERSION = 2;
 
 const VERSION_1_OPTIONS = ['timeoutMs', 'observable', 'observableDelayMs'];
-const NEWER_STEP_KEYS = ['when', 'if_exists', 'if_missing'];
+const NEWER_STEP_KEYS = ['when', 'if_exists', 'if_missing', 'set', 'rows', 'fields'];
 
 /** A job as it lies in the queue. Version 1 has no number. */
 export type QueuedJob = CaseJob | { version: number; job: CaseJob };
@@ -26,6 +26,7 @@ function newerKeyIn({ setup, runs, teardown }: CaseJob): string | undefined {
   const all = [setup, runs, teardown].flat();
   if (all.some((run) => run?.ifExists)) return 'the key "if_exists"';
   if (all.some((run) => run?.ifMissing)) return 'the key "if_missing"';
+  if (all.some((run) => run?.set)) return 'the key "set"';
   const has = (steps: unknown, key: string): boolean =>
     Array.isArray(steps) && steps.some((step) => step[key] !== undefined || has(step.then, key));
   const workflows = all.flatMap((run) => run?.snapshot.workflows ?? []);

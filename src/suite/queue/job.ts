@@ -4,9 +4,13 @@ import { linkWorkflow } from '../../catalog/plan.js';
 import { restoreSnapshot, takeSnapshot, type WorkflowSnapshot } from '../../catalog/snapshot.js';
 import { InputError } from '../../core/errors.js';
 import { type Problem, ProblemsError } from '../../core/problems.js';
+import { parseTemplate, placeholdersOf } from '../../selectors/template.js';
 import type { RunOptions } from '../../settings/options.js';
+import { allSteps } from '../../workflow/compile-step.js';
 import type { WorkflowDefinition } from '../../workflow/definition.js';
+import { fieldValuesOf, secretsAmong } from '../../workflow/field-values.js';
 import { type Environment, isSecretParam, variablesOf } from '../../workflow/params.js';
+import { writtenText } from '../../workflow/values.js';
 import type { CaseSpec, RunSpec } from '../case-plan.js';
 import type { Suite, SuiteCase, SuiteRun } from '../suite.js';
 
@@ -48,7 +52,12 @@ export class JobPacker {
     const { setup, cases } = this.suite;
     const runs = cases.flatMap((item) => [...item.runs, ...item.teardown]);
     const definitions = new Set([...setup, ...runs].map(({ definition }) => definition));
-    const problems = [...runs.flatMap(ownSecrets), ...[...definitions].flatMap(secretsPassedInClear)];
+    const problems = [
+      ...runs.flatMap(ownSecrets),
+      ...[...setup, ...runs].flatMap(secretsToSet),
+      ...[...definitions].flatMap(secretsPassedInClear),
+      ...[...definitions].flatMap(secretsSetInClear),
+    ];
     if (problems.length > 0) throw new ProblemsError('secret_in_job', problems);
     const withheld = new Set([...setup, ...runs].flatMap(({ secrets }) => secrets.map(({ name }) => name)));
     return [...withheld].map((name) => ({
@@ -68,13 +77,20 @@ export class JobPacker {
     };
   }
 
-  #packRun({ definition, params, secrets, always, ifExists, ifMissing }: SuiteRun): PackedRun {
+  #packRun({ definition, params, set, secrets, always, ifExists, ifMissing }: SuiteRun): PackedRun {
     const snapshots = ifExists === 'recreate' ? this.#snapshotsWithDeletes : this.#snapshots;
     const snapshot = snapshots.get(definition) ?? takeSnapshot(definition, { ifExists });
     snapshots.set(definition, snapshot);
     const withheld = secrets.map(({ name }) => name);
     const plain = Object.entries(params).filter(([name]) => !withheld.includes(name));
-    return { snapshot, params: Object.fromEntries(plain), always, withheld, ...existenceOf({ ifExists, ifMissing }) };
+    return {
+      snapshot,
+      params: Object.fromEntries(plain),
+      set,
+      always,
+      withheld,
+      ...existenceOf({ ifExists, ifMissing }),
+    };
   }
 }
 
@@ -119,6 +135,34 @@ function ownSecrets({ secrets, location }: SuiteRun): Problem[] {
       message: `"${name}" is a secret of this case's own, and no secret passes through Redis.`,
       suggestion: `Remove it here and set ${variablesOf(name)[0]} on each worker, or run without --redis.`,
     }));
+}
+
+const SET_FROM_SECRET = 'Set it in a "set" step, from a parameter that has "secret: true", or run without --redis.';
+
+function secretsToSet({ set, location }: SuiteRun): Problem[] {
+  return fieldValuesOf(set)
+    .filter((field) => secretsAmong([field]).length > 0)
+    .map(({ label }) => ({
+      ...location,
+      message: `The value for "${label}" is a secret, and no secret passes through Redis.`,
+      suggestion: SET_FROM_SECRET,
+    }));
+}
+
+/** A step that fills a field with a secret's label from anything but a secret or what was extracted. */
+function secretsSetInClear(definition: WorkflowDefinition): Problem[] {
+  return withDescendants(linkWorkflow(definition, {}).linked).flatMap(({ source, params, extracts }) =>
+    allSteps(source.compiled.steps).flatMap(({ definition: { fields, set }, path }) =>
+      Object.entries({ ...Object(fields), ...Object(set) }).flatMap(([label, written]) => {
+        const value = [written].flat().map(writtenText);
+        const names = value.flatMap((text) => placeholdersOf(parseTemplate(text))).map(({ name }) => name);
+        const isHidden = names.some((name) => isSecretParam(name, params.get(name)) || extracts.has(name));
+        if (isHidden || secretsAmong([{ label, value }]).length === 0) return [];
+        const message = `This step gives "${label}" a value that would pass through Redis.`;
+        return { ...source.compiled.locate(path), message, suggestion: SET_FROM_SECRET };
+      }),
+    ),
+  );
 }
 
 /** A `with` that fills a child's secret parameter from anything but a secret or what was extracted. */

@@ -41,6 +41,12 @@ export class SpecLocators {
       : this.#waiting.splice(place, 1)[0];
   }
 
+  /** What the next input did, if it went to this target. */
+  nextUseOf(target: Target): Use | undefined {
+    const next = this.#waiting.find(({ use }) => isInput(use));
+    return next?.address === addressOf(target) ? next.use : undefined;
+  }
+
   /** `unseen` is for an element that the page did not show, in place of the selector's translation. */
   place(use: Use, target: Target, { choice, unseen }: { choice?: string; unseen?: Locator } = {}): Placed {
     const sighting = this.take(use, target);

@@ -6,6 +6,7 @@ import { exactly, type Locator, ruleOf } from '../../../injected/bundles/inspect
 import type { ChoiceInput } from '../../../injected/bundles/protocol.js';
 import { collapse } from '../../../selectors/text-match.js';
 import type { BoundStep, Target } from '../../../workflow/bound-step.js';
+import { type FieldValue, fieldTarget } from '../../../workflow/field-values.js';
 import { isInput, type Sighting, type Use, useOfCheck } from '../../skills/sightings.js';
 import type { Operation, Replay } from './replay.js';
 import { quote, type SpecCode, valueNamed } from './spec-code.js';
@@ -108,6 +109,9 @@ export class SpecSteps {
           `${it}.${step.action === 'check' && step.checked ? '' : 'un'}check()`,
         ]);
         break;
+      case 'set':
+        for (const field of step.fields) this.#set(field);
+        break;
       case 'hover':
         this.#input('click', step.target, (it) => [`${it}.hover()`]);
         break;
@@ -170,6 +174,27 @@ export class SpecSteps {
         break;
       default:
         step satisfies never;
+    }
+  }
+
+  /** Repeats the inputs that the field took when the test was recorded. */
+  #set({ label, value }: FieldValue): void {
+    const target = fieldTarget(label, '');
+    const [text = '', ...more] = [value].flat();
+    let use = this.locators.nextUseOf(target);
+    if (!use) this.#statements.push(`// ${collapse(label)} held its value already when this was recorded.`);
+    for (let isFirst = true; use; isFirst = false, use = this.locators.nextUseOf(target)) {
+      const values = isFirst && more.length === 0 && text !== '' ? undefined : [text, ...more].filter(Boolean);
+      // A radio button's value is its label, and it is always turned on.
+      const checked = !/^(false|no|off)$/i.test(text);
+      if (use === 'fill') this.#perform({ action: 'fill', target, value: text }, undefined, undefined);
+      else if (use === 'choose') this.#perform({ action: 'select', target, value: text, values }, undefined, undefined);
+      else
+        this.#input('toggle', target, (it) => [
+          checked
+            ? `${it}.check()`
+            : `${it}.setChecked(await ${it}.evaluate((box) => box.matches('[type=radio], [role=radio]')))`,
+        ]);
     }
   }
 

@@ -149,6 +149,8 @@ export function translateParts(parts: SelectorPart[], how: Translation): Locator
         ];
       case 'xpath':
         return [{ by: 'xpath', source: part.xpath }];
+      case 'field':
+        return [{ by: 'css', source: 'input, select, textarea' }];
       default:
         return [VISIBLE, { by: 'nth', index: part.index }];
     }
