@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { runCli, tempFolder } from '../support/cli.js';
+import { startConsole } from '../support/console.js';
 
 const OPEN = { id: 'open', action: 'navigate', url: '/{namespace}/things' };
 const TYPE = { id: 'type', action: 'fill', selector: 'textbox', value: '{name}' };
@@ -40,8 +41,12 @@ const FILES = {
   'workflows/broken/create.yaml': 'steps: [',
 };
 
-const sweep = (args, env = {}) =>
-  runCli(['sweep', ...args, '--json', '--base-url', 'http://127.0.0.1:9'], { cwd: tempFolder(FILES), env });
+async function sweep(args, env = {}) {
+  const site = await startConsole();
+  const run = await runCli(['sweep', ...args, '--json', '--base-url', site.url], { cwd: tempFolder(FILES), env });
+  expect(site.writes).toEqual([]);
+  return run;
+}
 
 test('--write skips what it could not clean up or aim, and says why', async () => {
   const run = await sweep(['{lasting,nameless,blind,bare,broken}', '--write', '-p', 'namespace=x'], {
