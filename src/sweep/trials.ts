@@ -1,5 +1,6 @@
 // A trial is one workflow with the values that a sweep gives it, planned to see that it can run.
 
+import { type ExistenceOptions, existenceOf } from '../catalog/lookup.js';
 import { parameterNames, parametersOf, planWorkflow } from '../catalog/plan.js';
 import type { PlanOptions, RunPlan } from '../catalog/plan-types.js';
 import { InputError } from '../core/errors.js';
@@ -12,7 +13,7 @@ import { type Environment, isSecretParam, needsValue, variablesOf } from '../wor
 import { type Cause, causeOfError, sweepCause } from './causes.js';
 import type { Place, ValidEntry } from './entries.js';
 
-export interface SweepInput extends Pick<PlanOptions, 'baseUrl' | 'baseUrlOptional' | 'strict'> {
+export interface SweepInput extends ExistenceOptions, Pick<PlanOptions, 'baseUrl' | 'baseUrlOptional' | 'strict'> {
   /** From the command line. */
   params: Record<string, unknown>;
   /** From the config. They rank below variables. */
@@ -80,7 +81,11 @@ export async function prepareTrial(
     .map(({ name }) => ({ name, isShared: true }));
   try {
     const plan = await planWorkflow(definition, { ...input, params, defaults: undefined });
-    return { place: entry, plan, run: { definition, params, secrets, reference: ref, location: { file } } };
+    return {
+      place: entry,
+      plan,
+      run: { definition, params, secrets, reference: ref, location: { file }, ...existenceOf(input) },
+    };
   } catch (error) {
     const problems = error instanceof ProblemsError ? error.problems : [];
     const general = problems.find(({ code }) => code === 'missing_base_url');

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Catalog } from '../../catalog/catalog.js';
+import { existenceOf } from '../../catalog/lookup.js';
 import { InputError } from '../../core/errors.js';
 import { checkOutputFolder } from '../../files/output-path.js';
 import { sortableId } from '../../files/work-folder.js';
@@ -113,7 +114,16 @@ async function plan(
   const { params, defaults, env } = readParams(settings, [
     ...new Set(valid.flatMap(({ linked }) => [...linked.params.keys()])),
   ]);
-  const input = { params, defaults, env, baseUrl, baseUrlOptional, strict, isCheck: !settings.write };
+  const input = {
+    params,
+    defaults,
+    env,
+    baseUrl,
+    baseUrlOptional,
+    strict,
+    isCheck: !settings.write,
+    ...existenceOf(settings),
+  };
   checkParamNames(valid, input);
   if (settings.write) return { planned: await planWrites(all, matched, input), input };
   const check = await CheckPlan.of(catalog, matched, input);
