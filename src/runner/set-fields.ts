@@ -130,7 +130,11 @@ class FieldSetter {
     // Only now does a dropdown show whether it keeps its earlier choices beside the new one.
     await this.#read();
     const now = this.#only(label);
-    if (now && !holds(now) && now.value.split(', ').length > value.split(', ').length)
+    if (!now || holds(now)) return;
+    // Some show only how many choices they have.
+    const mayHoldOthers =
+      now.value.split(', ').length > value.split(', ').length || !simplified(now.value).includes(simplified(value));
+    if (mayHoldOthers && field.isMultiple !== false)
       await browser({ action: 'select_only', target: fieldTarget(label, now.handle), values });
   }
 }

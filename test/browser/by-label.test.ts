@@ -136,6 +136,20 @@ describe('setting by label', () => {
     expectPass(await update(KINDS, { Zones: 'b' }), ['port=80&mode=Slow&zone=b&size=s']);
   });
 
+  it('so too where the multi-select does not show its choices', async () => {
+    const option = (name, isOn) =>
+      `<div role="option" aria-selected="${isOn}" onclick="ariaSelected = ariaSelected !== 'true'">${name}</div>`;
+    const page = `<label for="zones">Zones</label>
+      <button id="zones" role="combobox" aria-controls="list" aria-expanded="false" onclick="show(list.hidden)">Choose</button>
+      <div id="list" role="listbox" aria-multiselectable="true" hidden>${option('north', true)}${option('south', false)}</div>
+      <button onclick="did([...list.querySelectorAll('[aria-selected=true]')].map((it) => it.textContent))">Save</button>
+      <script>
+        const show = (isOpen) => { list.hidden = !isOpen; zones.ariaExpanded = isOpen; };
+        addEventListener('keydown', ({ key }) => key === 'Escape' && show(false));
+      </script>`;
+    expectPass(await play(page, [SAVE], { options: { set: { Zones: 'south' } } }), ['south']);
+  });
+
   it('tells twins apart by their section, and refuses to guess', async () => {
     expectPass(await update(TWINS, { 'Back > Port': 81 }), ['Front=80&Back=81']);
     const run = await update(TWINS, { Port: 81 });

@@ -131,6 +131,8 @@ export interface ShownField {
   value: string;
   /** Each choice of a dropdown. */
   items: string[];
+  /** Known only of a native dropdown. */
+  isMultiple?: boolean;
   /** Then `value` only says whether it is empty. */
   isSecret: boolean;
   /** Of a group of radio buttons. */

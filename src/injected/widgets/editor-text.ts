@@ -39,7 +39,8 @@ function linesIn(face: Element): Line[] {
 
 /** Whether the editor keeps room beyond this outermost line, out of view, for lines that it has not drawn. */
 function goesOn(line: Line | undefined, face: Element, side: 'top' | 'bottom'): boolean {
-  const room = line?.block.parentElement?.getBoundingClientRect();
+  const boxes = line ? ancestryOf(line.block).map((node) => node.getBoundingClientRect()) : [];
+  const room = line && boxes.find(({ height }) => height > 1.5 * line.box.height);
   if (!line || !room) return false;
   const beyond = (outer: DOMRect): number => (outer[side] - line.box[side]) * (side === 'top' ? -1 : 1);
   return beyond(face.getBoundingClientRect()) < 2 && beyond(room) > line.box.height / 2;

@@ -82,11 +82,12 @@ function controlOf(parts: [Element, ...Element[]], labels: Map<Element, Element[
   ];
   const label = fold(sources.reduce((found, source) => (hasWords(found) ? found : (source() ?? '')), ''));
   const shown = kind === 'toggle' ? undefined : (shownValue(element) ?? { text: shownText(element), items: [] });
+  const isMultiple = element instanceof HTMLSelectElement ? element.multiple : undefined;
   const isSecret = hidesText(element);
   // A password never leaves the page.
   const items = isSecret ? (shown?.text ? ['***'] : []) : (shown?.items ?? []);
   const value = isSecret ? items.join() : (shown?.text ?? String(isChecked(element)));
-  return { element, captions: own, label, kind, value, items, isSecret };
+  return { element, captions: own, label, kind, value, items, isSecret, isMultiple };
 }
 
 function groupOf(radio: Element, all: Element[]): Element[] {
@@ -111,7 +112,9 @@ function withRadioGroups(controls: Control[], captions: Caption[]): Control[] {
     const box = ancestryOf(first).find((node) => group.every((radio) => isWithin(radio, node))) ?? first;
     const named = closest(box, '[role="radiogroup"], [role="group"]') ?? box;
     const before = captions[captions.findIndex(({ element }) => members[0]?.captions.includes(element)) - 1];
-    const near = ancestryOf(box).slice(0, 3);
+    const holdsOthers = (node: Element): boolean =>
+      controls.some(({ element }) => !group.includes(element) && isWithin(element, node));
+    const near = ancestryOf(box).filter((node, climbed) => climbed < 3 || !holdsOthers(node));
     const isBeside = before && titles.includes(before) && near.some((node) => isWithin(before.element, node));
     const title =
       referencedBy(named, 'aria-labelledby')[0] ??

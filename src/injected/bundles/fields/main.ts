@@ -75,10 +75,10 @@ const api: FieldsApi = {
     if (!root) return { fields: [], frameIds: [] };
     reading = { token, fields: fieldsIn(root) };
     const fields = reading.fields.map(
-      ({ label, sections, kind, value, items, isSecret, radios }, place): ShownField => {
+      ({ label, sections, kind, value, items, isSecret, isMultiple, radios }, place): ShownField => {
         const handle = `${token} ${place}`;
         const options = radios?.map((radio, at) => ({ label: radio.label, handle: `${handle} ${at}` }));
-        return { handle, label, sections, kind, value, items, isSecret, options };
+        return { handle, label, sections, kind, value, items, isSecret, isMultiple, options };
       },
     );
     const frames = [...engine.owners].filter(([, owner]) => isWithin(owner, root) && engine.isRendered(owner));
