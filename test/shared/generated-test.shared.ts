@@ -15,7 +15,12 @@ test('a Playwright test made from a public workflow creates the same object as t
     site.seed('origin-pool', 'pool');
   };
   const params = { namespace: 'demo', name: 'shop', domains: ['shop.example.com'], origin_pool: 'pool' };
-  const create = { server: 'browser', tool: 'run_workflow', input: { workflow: 'http-load-balancer/create', params } };
+  const set = { Description: 'by label', 'Bot Defense': 'Enable', 'Add Location': true };
+  const create = {
+    server: 'browser',
+    tool: 'run_workflow',
+    input: { workflow: 'http-load-balancer/create', params, set },
+  };
   const flags = ['--catalog', join(ROOT, '../shared/public-catalog'), '--base-url', site.url];
   prepare();
   const { code, stdout, cwd } = await runSpec(
@@ -24,6 +29,7 @@ test('a Playwright test made from a public workflow creates the same object as t
   );
   expect(code, stdout).toBe(0);
   const made = site.find('http-load-balancer', 'shop');
+  expect(made).toMatchObject({ description: 'by label', bot_defense: 'Enable', add_location: true });
 
   prepare();
   const replay = await runPlaywright(cwd);
