@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { shortenedLimits } from '../../src/browser/proof/limits.js';
+import { LIMITS, shortenedLimits } from '../../src/browser/proof/limits.js';
 import { button, click, expectFailure, expectPass, field, fill, select, step, usePages } from '../support/pages.js';
 
 const play = usePages();
@@ -104,6 +104,15 @@ it('takes a read that outlasts the settling limit for a long poll, and goes on',
     await play(saving("fetch('/events?hang')"), [GO, gone], { operation: 'read', limits: shortenedLimits(100) }),
     [],
   );
+});
+
+it('does not call a thing hidden because the time ran out before the answer that shows it', async () => {
+  const page = saving("await fetch('/x?wait=1000'); say('Refused')");
+  const gone = step('assert', "text('Refused')", { state: 'hidden', wait_timeout_ms: 1 });
+  // However slow the machine, the answer is not taken for a long poll.
+  const loading = { ...LIMITS.settle.loading, requestMs: 40_000 };
+  const limits = { ...LIMITS, settle: { ...LIMITS.settle, loading } };
+  expectFailure(await play(page, [GO, gone], { operation: 'read', limits }), 's2', 'assertion_failed');
 });
 
 it('does not verify a login on the login form', async () => {

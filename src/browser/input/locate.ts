@@ -1,4 +1,4 @@
-import type { Deadline } from '../../core/deadline.js';
+import { Deadline } from '../../core/deadline.js';
 import type { Goal, Outcome, Problem, Query, SettleLevel, Wait } from '../../injected/protocol.js';
 import type { Selector } from '../../selectors/types.js';
 import { DocumentGone, ignoreNavigation, loginRequired, PageFailure, shownAddress } from '../failure.js';
@@ -117,10 +117,24 @@ async function beforeInput(
   return located;
 }
 
+/** Absence proves nothing until the page has settled, so a settling that the deadline cut short is seen to its end. */
+async function finishSettling(
+  driver: Driver,
+  level: SettleLevel,
+  { expected, phase, deadline }: Progress,
+): Promise<void> {
+  const limits = driver.limits.settle[level];
+  await settle(driver, limits, new Deadline(limits.requestMs + limits.pageMs, deadline.signal));
+  if (isNetworkQuiet(driver, limits)) return;
+  const hint = 'give the step a longer wait_timeout_ms; if it is a long poll, list it under polls in site.yaml';
+  throw new PageFailure('page_busy', { expected, phase, found: 'a request is still unanswered', hint });
+}
+
 /** Repeats an attempt in the page until it succeeds, fails for good, or runs out of time. */
 async function retry(driver: Driver, attempt: Attempt, progress: Progress): Promise<Located> {
   const { deadline, isInternal } = progress;
   let settled: SettleLevel | undefined;
+  let isSettlingCutShort = false;
   let dismissals = 0;
   const lookup = new RowWait(driver, progress, retryFor(driver));
   for (;;) {
@@ -147,6 +161,11 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
     switch (outcome.status) {
       case 'done':
         if (progress.provesAbsence) lookup.throwIfUnsure();
+        if (settled && isSettlingCutShort && (progress.provesAbsence || outcome.isMissing)) {
+          await finishSettling(driver, settled, progress);
+          isSettlingCutShort = false;
+          break;
+        }
         if (outcome.warning) driver.run.warnings.push(outcome.warning);
         return { ...outcome, frame };
       case 'stopped':
@@ -160,7 +179,7 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
         await movePointer(driver, outcome.point, deadline);
         break;
       case 'unsettled':
-        await settle(driver, driver.limits.settle[outcome.level], deadline);
+        isSettlingCutShort = !(await settle(driver, driver.limits.settle[outcome.level], deadline)) && deadline.expired;
         settled = outcome.level;
         break;
       case 'dismiss':
