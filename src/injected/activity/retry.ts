@@ -23,6 +23,8 @@ export class FailWait extends EndWait {
 
 /** Measuring whether a target is still takes a few frames, however short the wait. */
 const FRAMES_MAY_OVERRUN_MS = 400;
+/** A busy machine draws fewer frames in that time, and a target that stands still would be said to move. */
+const LEAST_FRAMES = 4;
 
 let currentWait = 0;
 
@@ -41,6 +43,7 @@ export function refresh(thoroughly = false): void {
 export async function watch(wait: Pick<Wait, 'waitMs' | 'explain'>, attempt: () => Found | NotYet): Promise<Outcome> {
   const mine = ++currentWait;
   const endsAt = performance.now() + wait.waitMs;
+  let frames = 0;
   try {
     for (let isRetry = false; mine === currentWait; isRetry = true) {
       const startedAt = performance.now();
@@ -48,9 +51,9 @@ export async function watch(wait: Pick<Wait, 'waitMs' | 'explain'>, attempt: () 
       const result = attempt();
       if (!(result instanceof NotYet)) return { status: 'done', ...result };
       const now = performance.now();
-      if (now >= endsAt + (result.retryOn === 'frame' ? FRAMES_MAY_OVERRUN_MS : 0)) {
-        return { status: 'late', problem: wait.explain ? result.explain() : undefined };
-      }
+      const isLate =
+        result.retryOn === 'frame' ? ++frames > LEAST_FRAMES && now >= endsAt + FRAMES_MAY_OVERRUN_MS : now >= endsAt;
+      if (isLate) return { status: 'late', problem: wait.explain ? result.explain() : undefined };
       await (result.retryOn === 'frame' ? nextFrame() : nextChange(endsAt - now));
       // On a page that changes all the time, rest so that our checks take at most half of its thread.
       const restMs = 2 * (now - startedAt) - (performance.now() - startedAt);
