@@ -8,7 +8,7 @@ import { Deadline } from '../../src/core/deadline.js';
 import { CatalogWorkflowRunner, CdpBrowserTool } from '../../src/runner/public.js';
 import { packReport, unpackReport } from '../../src/suite/queue/report-transfer.js';
 import { runCli, tempFolder } from '../support/cli.js';
-import { BRIEFLY, click, expectFailure, expectPass, servePages, usePages, workflowOf } from '../support/pages.js';
+import { click, expectFailure, expectPass, servePages, usePages, workflowOf } from '../support/pages.js';
 
 const play = usePages();
 
@@ -38,7 +38,7 @@ it('fails, and keeps nothing, when the file never ends', async () => {
   const endless = (_request, response) =>
     response.writeHead(200, { ...HEADERS, 'content-length': 9999 }).write('K'.repeat(2000));
   const pages = { '/': '<a download href="/key">Get</a>', '/key': endless };
-  const run = await play(pages, [click(GET, BRIEFLY)], {
+  const run = await play(pages, [click(GET, { wait_timeout_ms: 3000 })], {
     operation: 'read',
     options: { downloadDir, timeoutMs: 2000 },
   });

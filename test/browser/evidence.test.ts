@@ -58,10 +58,13 @@ describe('a refusal', () => {
 
   it("is seen in a shared worker's request", async () => {
     const pages = {
-      '/': `<script>const { port } = new SharedWorker('/w.js')</script>${saving("port.postMessage(1); say('Done')")}`,
-      '/w.js': script("onconnect = (e) => { e.ports[0].onmessage = () => fetch('/x?status=409', { method: 'POST' }) }"),
+      '/': `<script>const { port } = new SharedWorker('/w.js'); port.onmessage = ({ data }) => say(data)</script>
+        ${saving('port.postMessage(1)')}`,
+      '/w.js': script(`onconnect = ({ ports: [port] }) => {
+        port.onmessage = () => fetch('/x?status=409', { method: 'POST' }).then(() => port.postMessage('Done'));
+        port.postMessage('Ready') }`),
     };
-    expectFailure(await play(pages, [GO_UNTIL_DONE]), 's1', 'write_refused');
+    expectFailure(await play(pages, [step('wait', "text('Ready')"), GO_UNTIL_DONE]), 's2', 'write_refused');
   });
 
   it('by an origin that the profile lists counts, and by any other only warns', async () => {
@@ -88,10 +91,10 @@ describe('a refusal', () => {
 
 describe('a change', () => {
   const FORM = (source) => `<label>Port <input value="80"></label>${saving(source)}`;
-  const EDIT = [fill(field('Port'), '8443'), { ...GO, ...SOON }];
+  const EDIT = [fill(field('Port'), '8443'), GO];
 
   it.each(['create', 'update'])('fails a %s that sent nothing', async (operation) => {
-    const run = await play(FORM(''), EDIT, { operation });
+    const run = await play(FORM(''), [EDIT[0], { ...GO, ...SOON }], { operation });
     expectFailure(run, 's2', 'nothing_written');
     expect(run.sideEffects).toBe('none');
   });
@@ -174,13 +177,13 @@ describe('evidence', () => {
     const page = ['Physics', 'Maths']
       .map((name) => `<section><h2>${name}</h2>${saving(`did('${name}')`)}</section>`)
       .join('');
-    const inSection = (name) => play(page, [{ ...GO, context: '{name} section', ...SOON }], { params: { name } });
+    const inSection = (name, rest) => play(page, [{ ...GO, context: '{name} section', ...rest }], { params: { name } });
     expectPass(await inSection('Physics'), ['Physics']);
-    expectFailure(await inSection('physics'), 's1', 'ambiguous');
+    expectFailure(await inSection('physics', SOON), 's1', 'ambiguous');
   });
 
   it('does not take a longer link for the one that must be gone', async () => {
-    const steps = [step('assert', "link:text('{name}')", { state: 'hidden', ...SOON })];
+    const steps = [step('assert', "link:text('{name}')", { state: 'hidden' })];
     expectPass(await play('<a href="#">old billing</a>', steps, { params: { name: 'billing' } }), []);
   });
 });
@@ -203,31 +206,34 @@ describe('a row condition', () => {
       '/checks': '<h1>Checks</h1><table><tr><th>Name<tr><td>web</table>',
     };
   }
-  const DROP = click("row:has-text('{name}') >> button");
+  const AMPLY = { wait_timeout_ms: 20_000 };
+  /** A row that stays is waited for this long. Each load of its list has to fit into the same time. */
+  const STAYS = { timeoutMs: 5000 };
+  const DROP = click("row:has-text('{name}') >> button", AMPLY);
   const drop = (pages, { steps = [DROP], ...options } = {}) =>
     play(pages, steps, {
       operation: 'delete',
       params: { name: 'web' },
       postconditions: ['resource_removed_from_list'],
-      options: { timeoutMs: 3000, ...options },
+      options,
     });
 
   it('is read back after a 202', async () => {
     expect(await drop(site({ status: 202 }))).toMatchObject({ status: 'pass', proof: 'confirmed' });
-    expectFailure(await drop(site({ status: 202, applies: false })), undefined, 'postcondition_failed');
+    expectFailure(await drop(site({ status: 202, applies: false }), STAYS), undefined, 'postcondition_failed');
   });
 
   it('is read back under verify, which catches a 200 that did nothing', async () => {
     expect(await drop(site(), { verify: true })).toMatchObject({ status: 'pass', proof: 'confirmed' });
-    expectFailure(await drop(site({ applies: false }), { verify: true }), undefined, 'postcondition_failed');
+    expectFailure(await drop(site({ applies: false }), { verify: true, ...STAYS }), undefined, 'postcondition_failed');
   });
 
   it('is read back on its own list, not on the one with a namesake where the run ends', async () => {
-    const steps = [DROP, { action: 'navigate', url: '/checks' }];
+    const steps = [DROP, { action: 'navigate', url: '/checks', ...AMPLY }];
     expect((await drop(site(), { steps })).conditions).toEqual([
       { name: 'resource_removed_from_list', status: 'verified' },
     ]);
-    expectFailure(await drop(site({ applies: false }), { steps }), undefined, 'postcondition_failed');
+    expectFailure(await drop(site({ applies: false }), { steps, ...STAYS }), undefined, 'postcondition_failed');
   });
 
   it('takes / and /#/ for one list', async () => {

@@ -133,7 +133,8 @@ describe.each(Object.entries(LONG_LISTS))('%s', (_kind, pageOf) => {
   });
 
   it('is not taken to lack a row at its far end', async () => {
-    const run = await play(pageOf({ keeps: true }), [drop()], removal('pool-1', { options: { timeoutMs: 4000 } }));
+    const steps = [drop({ wait_timeout_ms: 20_000 })];
+    const run = await play(pageOf({ keeps: true }), steps, removal('pool-1', { options: { timeoutMs: 4000 } }));
     expect(run.done).toEqual(['pool-1']);
     expect(run.conditions[0].status).not.toBe('verified');
   });

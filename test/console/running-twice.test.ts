@@ -106,7 +106,7 @@ describe('recreate', { timeout: 180_000 }, () => {
     const site = await startConsole();
     site.seed('health-check', 'app');
     const broken = await copyOf('health-check/create');
-    broken.steps.splice(2, 0, { id: 'gone', action: 'click', selector: "button:text('Gone')", wait_timeout_ms: 500 });
+    broken.steps.splice(2, 0, { id: 'gone', action: 'click', selector: "button:text('Gone')", wait_timeout_ms: 4000 });
     const failed = await run(site, broken, { name: 'app' }, RECREATE);
     expect(failed).toMatchObject({ status: 'fail', changed: false, error: { code: 'not_found' } });
     expect(failed.error.message).toContain('nothing was deleted');

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { browserSessionOf } from '../../src/graphs/nodes/shared-session.js';
-import { catalogNode } from '../../src/index.js';
+import { Catalog, catalogNode } from '../../src/index.js';
 import { chain, visited } from '../graph/graphs.js';
 import { ROOT, runCli, tempFolder } from '../support/cli.js';
 import { appliedWrites, startConsole } from '../support/console.js';
@@ -39,10 +39,13 @@ describe('catalog nodes', () => {
   it('under a check go on, write nothing and are not saved, even where one opts out', async () => {
     const site = await startConsole({ login: true });
     const { password, code } = site.credentials;
+    // Only the step that misses the row gets a short timeout, so that a slow machine cannot fail an earlier one.
+    const removal = structuredClone(await (await Catalog.open(catalog)).get('app-firewall/delete'));
+    removal.steps.find(({ id }) => id === 'open-menu').wait_timeout_ms = 5000;
     const nodes = {
       login: nodeOn(site, 'session/login', { params: { password, code } }),
       create: nodeOn(site, 'app-firewall/create', { params: { name: 'new' }, check: false }),
-      remove: nodeOn(site, 'app-firewall/delete', { params: { name: 'new' }, timeoutMs: 5000 }),
+      remove: nodeOn(site, removal, { params: { name: 'new' } }),
     };
     const result = await chain(nodes, { save: true }).run(null, {
       cwd: tempFolder(),
