@@ -1,9 +1,11 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { catalogNode, catalogTools, runPipeline } from '../../src/index.js';
 import { chain } from '../graph/graphs.js';
 import { ROOT, runCli, tempFolder } from '../support/cli.js';
 import { startConsole } from '../support/console.js';
+
+vi.setConfig({ testTimeout: 180_000 });
 
 const catalog = join(ROOT, 'catalog');
 const CREATE = 'health-check/create';

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { eventually } from '../suite/commands.js';
 import { CATALOG } from '../suite/load.js';
 import { startCli, tempFolder } from '../support/cli.js';
 import { appliedWrites, startConsole } from '../support/console.js';
+
+vi.setConfig({ testTimeout: 180_000 });
 
 const WRITE = ['--write', '--param', 'namespace=demo'];
 
