@@ -92,7 +92,8 @@ export class Expansion {
     const nameIn = (extracted: Extracted) => lookup.condition.subject(extracted)?.value ?? '';
     given.set('name', nameIn({}) ? { source: 'with', value: nameIn({}) } : { source: 'with', late: nameIn });
     const stepId = `${lookup.list.id}:delete`;
-    const child = new Expansion(linked, this.planning, { stepId, location, given, existence: {} }).expand();
+    const caller = { stepId, location, given, existence: {}, isAdded: true };
+    const child = new Expansion(linked, this.planning, caller).expand();
     const removed = namesOf(child, 'delete', standIns);
     const isAimed = removed.length > 0 ? removed.every((name) => name === nameIn(standIns)) : linked.params.has('name');
     if (isAimed) addRecreateSteps(lookup, stepId, reference, child);

@@ -28,6 +28,8 @@ export interface Caller {
   location: SourceLocation;
   given: Bindings;
   existence: ExistenceOptions;
+  /** The step is in no file, so the user cannot give it a `with`. */
+  isAdded?: boolean;
 }
 
 /** The names of one workflow in one run. A child has a frame of its own for each step that runs it. */
@@ -98,8 +100,8 @@ export class Frame {
   report(name: string, message: string, location: SourceLocation, code?: string): void {
     const { caller, planning } = this;
     const ways = [];
-    if (caller) ways.push(`"with" in the step "${caller.stepId}"`);
-    if (!caller?.given.has(name)) {
+    if (caller && !caller.isAdded) ways.push(`"with" in the step "${caller.stepId}"`);
+    if (!caller?.given.has(name) || caller.isAdded) {
       if (!caller || planning.reachesChildren(name)) ways.push(`--param ${name}=…`);
       ways.push(`the variable ${variablesOf(name).slice(0, 2).join(' or ')}`);
     }

@@ -13,12 +13,13 @@ import { CatalogFolder } from './folder.js';
 import { type Linked, Linker, unknownStepKeysOf, withDescendants } from './link.js';
 import type { PlanOptions, RunPlan } from './plan-types.js';
 import { Planning } from './planning.js';
+import { recreateDeletesOf } from './recreate-deletes.js';
 import { addSetStep } from './save-step.js';
 import { type Library, sourceOf } from './sources.js';
 
 export type { PlanOptions };
 
-type LinkOptions = Pick<PlanOptions, 'catalog' | 'confined' | 'strict'>;
+type LinkOptions = Pick<PlanOptions, 'catalog' | 'confined' | 'strict' | 'ifExists'>;
 
 /** Checks all that needs no browser. Throws a `WorkflowValidationError` or a `WorkflowParamError`. */
 export async function planWorkflow(workflow: WorkflowDefinition, options: PlanOptions = {}): Promise<RunPlan> {
@@ -26,7 +27,7 @@ export async function planWorkflow(workflow: WorkflowDefinition, options: PlanOp
   const login = linkLogin(linked, library);
   if (!login) return planLinked(linked, library, options);
   // A name that the workflow has is its own: the password of a user that it creates must not be tried as the login's.
-  const [own, wanted] = [acceptedNames(linked), acceptedNames(login)];
+  const [own, wanted] = [acceptedNames(linked, recreateDeletesOf(linked, library, options)), acceptedNames(login)];
   const given = Object.entries(options.params ?? {});
   const isForLogin = ([name]: [string, unknown]) => wanted.has(name) && !own.has(name);
   const params = Object.fromEntries(given.filter(isForLogin));
@@ -66,7 +67,7 @@ function planLinked(linked: Linked, library: Library, options: PlanOptions): Run
   const profile = library.profile();
   const planning = new Planning(linked, library, options);
   const warnings = withDescendants(linked).flatMap((each) => each.warnings);
-  for (const problem of findUnknownParams(linked, planning)) {
+  for (const problem of findUnknownParams(linked, library, planning)) {
     if (options.unknownParams === 'error') planning.report(problem);
     else if (options.unknownParams !== 'ignore') warnings.push(problem);
   }
@@ -99,15 +100,17 @@ function planLinked(linked: Linked, library: Library, options: PlanOptions): Run
 
 /**
  * The parameters that a run can be given: those that the workflow declares or uses, then those of its children that
- * no `with` sets. A name that is only used has no settings but `required`.
+ * no `with` sets, then those that only a delete of `recreate` has. A name that is only used has no settings but `required`.
  */
 export function parametersOf(workflow: WorkflowDefinition, options: LinkOptions = {}): Map<string, WorkflowParam> {
-  return settableParams(linkWorkflow(workflow, options).linked);
+  const { linked, library } = linkWorkflow(workflow, options);
+  return settableParams(linked, recreateDeletesOf(linked, library, options));
 }
 
 /** Every name that planning accepts in `params` without a warning. */
 export function parameterNames(workflow: WorkflowDefinition, options: LinkOptions = {}): Set<string> {
-  return acceptedNames(linkWorkflow(workflow, options).linked);
+  const { linked, library } = linkWorkflow(workflow, options);
+  return acceptedNames(linked, recreateDeletesOf(linked, library, options));
 }
 
 export function linkWorkflow(
@@ -123,7 +126,7 @@ export function linkWorkflow(
   return { linked, library };
 }
 
-function settableParams(root: Linked): Map<string, WorkflowParam> {
+function settableParams(root: Linked, deletes = new Map<Linked, Linked>()): Map<string, WorkflowParam> {
   const params = new Map(root.params);
   for (const { calls } of withDescendants(root)) {
     for (const [step, { child, given }] of calls) {
@@ -133,20 +136,24 @@ function settableParams(root: Linked): Map<string, WorkflowParam> {
       }
     }
   }
+  for (const [create, remove] of deletes) {
+    for (const [name, param] of settableParams(remove))
+      if (name !== 'name' && !params.has(name) && !create.params.has(name)) params.set(name, param);
+  }
   return params;
 }
 
-function acceptedNames(root: Linked): Set<string> {
+function acceptedNames(root: Linked, deletes?: Map<Linked, Linked>): Set<string> {
   // A condition with no argument may be about a parameter that nothing else uses.
   const { preconditions, postconditions } = root.source.compiled;
   const implied = [...preconditions, ...postconditions]
     .flatMap(({ argument, subject = [] }) => (argument ? [] : placeholdersOf(subject)))
     .map(({ name }) => name);
-  return new Set([...settableParams(root).keys(), ...root.tentativeNames, ...implied]);
+  return new Set([...settableParams(root, deletes).keys(), ...root.tentativeNames, ...implied]);
 }
 
-function findUnknownParams(linked: Linked, planning: Planning): Problem[] {
-  const names = acceptedNames(linked);
+function findUnknownParams(linked: Linked, library: Library, planning: Planning): Problem[] {
+  const names = acceptedNames(linked, recreateDeletesOf(linked, library, planning.options));
   return [...planning.explicit].flatMap(([name, value]) => {
     if (names.has(name) || value === undefined) return [];
     if (isSecretName(name)) planning.addSecret(value);

@@ -78,7 +78,7 @@ export interface SuiteFile {
 }
 
 /** Throws a `ProblemsError` with every fault of the file and of the workflows that it names. */
-export function readSuiteFile(file: string, catalog?: Catalog): SuiteFile {
+export function readSuiteFile(file: string, catalog?: Catalog, flags: ExistenceOptions = {}): SuiteFile {
   const document = readYamlFile(file, { asTyped: (path) => path.at(-1) !== 'always' || path.at(-2) === 'set' });
   const problems = checkSchema('suite', document);
   if (problems.length > 0) throw new ProblemsError('invalid_suite', problems);
@@ -87,11 +87,13 @@ export function readSuiteFile(file: string, catalog?: Catalog): SuiteFile {
   const library = catalog?.files ?? folderAround(file);
   const workflows = new Map<string, SuiteWorkflow | undefined>();
 
-  function load(reference: string, place: SourceLocation): SuiteWorkflow | undefined {
+  function load(reference: string, place: SourceLocation, existence: ExistenceOptions): SuiteWorkflow | undefined {
     try {
       const definition = handOut(library.find(reference, [dirname(file), library.folder ?? '']));
-      const declared = parametersOf(definition);
-      const params = new Map([...parameterNames(definition)].map((name) => [name, declared.get(name) ?? {}]));
+      const declared = parametersOf(definition, existence);
+      const params = new Map(
+        [...parameterNames(definition, existence)].map((name) => [name, declared.get(name) ?? {}]),
+      );
       return { reference, definition, params };
     } catch (error) {
       problems.push(...problemsOf(error, place));
@@ -102,8 +104,11 @@ export function readSuiteFile(file: string, catalog?: Catalog): SuiteFile {
   function entriesOf(runs: WrittenRun[] | undefined, ...listPath: DataPath): RunEntry[] {
     return (runs ?? []).flatMap(({ workflow: reference, params = {}, set, always = false, ...keys }, index) => {
       const path = [...listPath, index];
-      if (!workflows.has(reference)) workflows.set(reference, load(reference, locate([...path, 'workflow'])));
-      const workflow = workflows.get(reference);
+      const existence = existenceOf(keys, flags);
+      // Under `recreate` a workflow also takes the parameters of its delete.
+      const key = `${existence.ifExists === 'recreate'} ${reference}`;
+      if (!workflows.has(key)) workflows.set(key, load(reference, locate([...path, 'workflow']), existence));
+      const workflow = workflows.get(key);
       if (!workflow) return [];
       const entry = { workflow, params, set, always, existence: existenceOf(keys), path };
       problems.push(...unknownParams(entry, locate));

@@ -55,9 +55,9 @@ export function givenValue(name: string, { params, defaults, env }: SweepInput):
 }
 
 /** Refuses a `--param` that none of the workflows takes, since a misspelt namespace would send them elsewhere. */
-export function checkParamNames(entries: ValidEntry[], { params }: SweepInput): void {
-  const known = new Set(entries.flatMap(({ definition }) => [...parameterNames(definition)]));
-  const unknown = Object.keys(params).find((name) => !known.has(name));
+export function checkParamNames(entries: ValidEntry[], input: SweepInput): void {
+  const known = new Set(entries.flatMap(({ definition }) => [...parameterNames(definition, existenceOf(input))]));
+  const unknown = Object.keys(input.params).find((name) => !known.has(name));
   if (unknown === undefined) return;
   const message = `Unknown parameter ${quoted(unknown)}: no workflow of the catalog declares or uses it.`;
   throw new InputError('invalid_param', `${message} ${didYouMean(unknown, known) ?? ''}`.trim());
@@ -70,8 +70,8 @@ export async function prepareTrial(
   fixed: Record<string, unknown> = {},
 ): Promise<Trial | Untried> {
   const { definition, ref, file } = entry;
-  const declared = parametersOf(definition);
-  const values = [...parameterNames(definition)].map((name) => {
+  const declared = parametersOf(definition, existenceOf(input));
+  const values = [...parameterNames(definition, existenceOf(input))].map((name) => {
     const param = declared.get(name) ?? { required: false };
     return { name, param, value: Object.hasOwn(fixed, name) ? fixed[name] : valueFor(name, param, input) };
   });

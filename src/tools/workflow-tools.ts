@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { existenceOf, withChildren } from '../catalog/lookup.js';
+import { type ExistenceOptions, existenceOf, withChildren } from '../catalog/lookup.js';
 import { parametersOf, planWorkflow } from '../catalog/plan.js';
 import type { RunPlan } from '../catalog/plan-types.js';
 import { clip } from '../core/clip.js';
@@ -57,7 +57,7 @@ export function describeWorkflow(bench: Workbench): AgentTool {
     async handler(input) {
       const offered = await bench.offer.get(input.workflow);
       const { label, operation } = offered.workflow;
-      const { open, secret } = paramsOf(offered);
+      const { open, secret } = paramsOf(offered, bench.existence);
       const params = paramsSchema(open, bench.env);
       params.required = params.required.filter((name) => bench.defaults?.[name] === undefined);
       const secrets = [...secret].map(([name, param]) => [name, stateOfSecret(name, param, bench)]);
@@ -92,13 +92,14 @@ export function runWorkflow(bench: Workbench, readOnly: boolean): AgentTool {
       page.inTurn(context, async (open) => {
         const offered = await offer.get(name);
         const { ref, workflow, catalog } = offered;
+        const existence = existenceOf({ if_exists, if_missing }, bench.existence);
         const plan = await planWorkflow(workflow, {
-          params: withSecrets(params, offered, bench),
+          params: withSecrets(params, paramsOf(offered, existence).secret, bench),
           set: withoutSecrets(set),
           unknownParams: 'error',
           confined: true,
           ...{ catalog, baseUrl, env, defaults, strict },
-          ...existenceOf({ if_exists, if_missing }, bench.existence),
+          ...existence,
         });
         await checkDeletesOffered(plan, bench);
         const turn = await open();
@@ -134,8 +135,11 @@ function withoutSecrets(set: unknown): SetOption {
   throw new InputError('invalid_param', `"${secret.label}" is secret, so leave it out. ${advice} Nothing ran.`);
 }
 
-function paramsOf({ workflow, catalog }: Offered): Record<'open' | 'secret', Map<string, WorkflowParam>> {
-  const all = [...parametersOf(workflow, { catalog })];
+function paramsOf(
+  { workflow, catalog }: Offered,
+  existence: ExistenceOptions,
+): Record<'open' | 'secret', Map<string, WorkflowParam>> {
+  const all = [...parametersOf(workflow, { catalog, ...existence })];
   return {
     open: new Map(all.filter(([name, param]) => !isSecretParam(name, param))),
     secret: new Map(all.filter(([name, param]) => isSecretParam(name, param))),
@@ -152,8 +156,12 @@ function stateOfSecret(name: string, param: WorkflowParam, { env, variables, def
 }
 
 /** A saved workflow names its secret after the variable that was typed into it. */
-function withSecrets(given: Record<string, unknown>, offered: Offered, { variables }: Workbench): typeof given {
-  const names = [...paramsOf(offered).secret.keys()];
+function withSecrets(
+  given: Record<string, unknown>,
+  secrets: Map<string, WorkflowParam>,
+  { variables }: Workbench,
+): typeof given {
+  const names = [...secrets.keys()];
   const name = names.find((secret) => (given[secret] ?? '') !== '');
   if (name !== undefined) {
     const source = `${variablesOf(name)[0]} in the server's environment`;

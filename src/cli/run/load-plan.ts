@@ -10,7 +10,7 @@ import { catalogFolder, type Settings } from '../settings.js';
 /** The workflow that `name` stands for, planned with the parameters of the command line and the config. */
 export async function loadPlan(name: string, settings: Settings): Promise<RunPlan> {
   const { workflow, catalog } = await findWorkflow(name, catalogFolder(settings, name));
-  const names = parameterNames(workflow, { catalog });
+  const names = parameterNames(workflow, { catalog, ...existenceOf(settings) });
   const { params, sources, defaults, env } = readParams(settings, [...names]);
   const plan = await planWorkflow(workflow, {
     params,

@@ -68,7 +68,7 @@ export async function runSuite(file: string, settings: SuiteSettings): Promise<n
 async function load(file: string, settings: SuiteSettings): Promise<{ suite: Suite; env: Environment }> {
   const folder = catalogFolder(settings, file);
   const catalog = settings.catalog === undefined ? Catalog.find(folder) : await Catalog.open(folder);
-  const written = readSuiteFile(file, catalog);
+  const written = readSuiteFile(file, catalog, existenceOf(settings));
   const declared = written.workflows.flatMap(({ params }) => [...params.keys()]);
   const { params, defaults, env } = readParams(settings, declared);
   const { baseUrl, dryRun: baseUrlOptional, strict } = settings;

@@ -31,8 +31,9 @@ export async function prepareNode(options: CatalogNodeOptions, run: RunScope): P
   for (const [label, value] of Object.entries(options.set ?? {})) if (isSecretLabel(label)) addIfKnown(value, run);
   if (typeof workflow === 'string' && isTemplate(workflow)) return;
   const found = await findFor(options, run);
-  const declared = parametersOf(found.workflow, found);
-  const names = parameterNames(found.workflow, { ...found, strict: isStrict(options, run) });
+  const existence = existenceOf(options, settingsOf(run));
+  const declared = parametersOf(found.workflow, { ...found, ...existence });
+  const names = parameterNames(found.workflow, { ...found, ...existence, strict: isStrict(options, run) });
   for (const [name, value] of Object.entries(params)) {
     // Register the secret before the run is first saved, since the input may hold it under a name that looks harmless.
     if (isSecretParam(name, declared.get(name))) addIfKnown(value, run);
@@ -40,7 +41,7 @@ export async function prepareNode(options: CatalogNodeOptions, run: RunScope): P
     const advice = didYouMean(name, names) ?? `It takes ${[...names].join(', ') || 'no parameters'}.`;
     throw new InputError('invalid_param', `${found.workflow.id} has no parameter "${name}". ${advice}`);
   }
-  await checkLookups(found, existenceOf(options, settingsOf(run)));
+  await checkLookups(found, existence);
 }
 
 /** The node's values may not be known yet, so of all that planning finds, only what no value can mend counts here. */
@@ -59,7 +60,8 @@ export async function planNode(options: CatalogNodeOptions, run: RunScope): Prom
   const params = await valuesOf('params', options, run.state);
   const set = await valuesOf('set', options, run.state);
   for (const [label, value] of Object.entries(set)) if (isSecretLabel(label)) addSecret(value, run);
-  const declared = parametersOf(workflow, { catalog });
+  const existence = existenceOf(options, settingsOf(run));
+  const declared = parametersOf(workflow, { catalog, ...existence });
   // Before planning, which may fail with the secret still unknown to the run.
   for (const [name, value] of Object.entries(params))
     if (isSecretParam(name, declared.get(name))) addSecret(value, run);
@@ -71,7 +73,7 @@ export async function planNode(options: CatalogNodeOptions, run: RunScope): Prom
     env: run.env,
     baseUrl: baseUrlOf(run, options.baseUrl && renderTemplate(options.baseUrl, run.state)),
     strict: isStrict(options, run),
-    ...existenceOf(options, settingsOf(run)),
+    ...existence,
     unknownParams: run.settings === undefined ? 'warn' : 'error',
   });
   exchangeSecrets(plan, set, run);

@@ -1,6 +1,7 @@
 import { withDescendants } from '../../catalog/link.js';
 import { existenceOf } from '../../catalog/lookup.js';
 import { linkWorkflow } from '../../catalog/plan.js';
+import { recreateDeletesOf } from '../../catalog/recreate-deletes.js';
 import { restoreSnapshot, takeSnapshot, type WorkflowSnapshot } from '../../catalog/snapshot.js';
 import { InputError } from '../../core/errors.js';
 import { type Problem, ProblemsError } from '../../core/problems.js';
@@ -112,9 +113,12 @@ export function unpackRuns(runs: PackedRun[], env: Environment): RunSpec[] {
   });
 }
 
-/** The variables that could set a parameter of these runs or of their children. */
+/** The variables that could set a parameter of these runs, of their children or of the deletes of `recreate`. */
 function variablesFor(runs: RunSpec[], env: Environment): { plain: Environment; secret: Environment } {
-  const workflows = runs.flatMap(({ definition }) => withDescendants(linkWorkflow(definition, {}).linked));
+  const workflows = runs.flatMap((run) => {
+    const { linked, library } = linkWorkflow(run.definition, {});
+    return [linked, ...recreateDeletesOf(linked, library, run).values()].flatMap(withDescendants);
+  });
   const names = new Set(['name', ...workflows.flatMap((each) => [...each.params.keys(), ...each.tentativeNames])]);
   const isSecret = (name: string) => workflows.some(({ params }) => isSecretParam(name, params.get(name)));
   const secret = [...names].filter(isSecret).flatMap(variablesOf);
