@@ -1,5 +1,6 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runCli, tempFolder } from '../support/cli.js';
+import { ROOT, runCli, tempFolder } from '../support/cli.js';
 import { FILL, formWorkflow, OPEN } from '../support/small-site.js';
 
 function dryRun(files, args, env = {}) {
@@ -66,4 +67,28 @@ test("a file's children come from the catalog that holds it, not from ./catalog"
   };
   const { steps } = (await dryRun(files, ['other/workflows/form/all.yaml', '--json'])).json();
   expect(steps.map(({ stepId }) => stepId)).toEqual(['child', 'child/open']);
+});
+
+test('shows where an object is looked for, and what a child is to set', async () => {
+  const step = { id: 'pool', action: 'run-workflow', workflow: 'origin-pool/create', with: { name: 'a' } };
+  const files = { 'w.yaml': formWorkflow([{ ...step, if_exists: 'skip', set: { Port: 81 } }]) };
+  const { steps } = (await dryRun(files, ['w.yaml', '--json', '--catalog', join(ROOT, 'catalog')])).json();
+  expect(steps[0].set).toEqual({ Port: '81' });
+  expect(steps.filter((each) => each.if_exists)).toMatchObject([{ stepId: 'pool/open-list', if_exists: 'skip' }]);
+});
+
+test("a suite's listing says what each run sets, and what it would recreate or skip", async () => {
+  const suite = `schema: urn:catwalk:suite:v1
+params: { name: a }
+cases:
+  - name: pool
+    runs: [{ workflow: origin-pool/create, set: { Passphrase: hunter2 } }, { workflow: origin-pool/read }]
+    teardown: [{ workflow: origin-pool/delete, if_missing: skip }]`;
+  const flags = ['--dry-run', '--catalog', join(ROOT, 'catalog'), '--if-exists', 'recreate', '--set', 'Port=81'];
+  const { stdout } = await runCli(['suite', 's.yaml', ...flags], { cwd: tempFolder({ 's.yaml': suite }) });
+  expect(stdout.split('\n').slice(1, 4)).toEqual([
+    '  origin-pool/create name="a" (set: Port, Passphrase) (if_exists: recreate)',
+    '  origin-pool/read name="a"',
+    '  teardown: origin-pool/delete name="a" (if_missing: skip)',
+  ]);
 });

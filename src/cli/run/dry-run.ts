@@ -1,16 +1,22 @@
+import { withChildren } from '../../catalog/lookup.js';
 import type { PlannedStep, RunPlan } from '../../catalog/plan-types.js';
 import { coloursFor } from '../../report/colours.js';
 import { oneLine } from '../../report/terminal.js';
 import { formatValue } from '../../report/wording.js';
 import type { Outline } from '../../runner/outline.js';
 import type { BoundStep } from '../../workflow/bound-step.js';
+import type { FieldValue } from '../../workflow/field-values.js';
 import { isJsonOutput, print, printJson, printWarning } from '../output.js';
 
 type Fields = Record<string, unknown>;
 
 export function printDryRun(plan: RunPlan, outline: Outline): void {
   const { workflow, baseUrl, params, warnings } = plan;
-  const steps = outline.steps.map((step) => describeStep(step, outline.isSkipped(step)));
+  const lookups = lookupsOf(plan);
+  const steps = outline.steps.map((step) => ({
+    ...describeStep(step, outline.isSkipped(step)),
+    ...lookups.get(step.id),
+  }));
   const shown = plan.secrets.maskDeep({ workflowId: workflow.id, label: workflow.label, baseUrl, params, steps });
   for (const warning of warnings) printWarning(warning);
   if (isJsonOutput()) {
@@ -32,6 +38,14 @@ export function printDryRun(plan: RunPlan, outline: Outline): void {
   print('\nThis was a dry run: no browser was opened.');
 }
 
+/** `if_exists` or `if_missing`, by the step after which the object is looked for. */
+function lookupsOf(plan: RunPlan): Map<string, Fields> {
+  const lookups = withChildren(plan).flatMap(({ lookup }) => lookup ?? []);
+  return new Map(
+    lookups.map(({ list, kind, action }) => [list.id, { [kind === 'create' ? 'if_exists' : 'if_missing']: action }]),
+  );
+}
+
 function asText(value: unknown): string {
   return typeof value === 'string' && value !== '' && oneLine(value) === value ? value : JSON.stringify(value);
 }
@@ -44,6 +58,10 @@ function describeStep(step: PlannedStep, skipped: boolean) {
   return { stepId: id, action: definition.action, description, skipped, ...fields };
 }
 
+function byLabel(fields: FieldValue[]): Fields {
+  return Object.fromEntries(fields.map(({ label, value }) => [label, value]));
+}
+
 function fieldsOf(preview: BoundStep | undefined): Fields {
   if (!preview) return { note: 'its values depend on what an earlier step extracts' };
   const { action: _, waitFor, ...own } = preview;
@@ -52,7 +70,8 @@ function fieldsOf(preview: BoundStep | undefined): Fields {
     selector: target?.selector.source,
     context: target?.scope?.source,
     ...own,
-    ...('fields' in own && { fields: Object.fromEntries(own.fields.map(({ label, value }) => [label, value])) }),
+    ...('fields' in own && { fields: byLabel(own.fields) }),
+    ...('set' in own && own.set && { set: byLabel(own.set) }),
     target: undefined,
     hidden: ('hidden' in own && own.hidden) || undefined,
     expectedText: 'expectedText' in own ? own.expectedText?.value : undefined,

@@ -1,3 +1,4 @@
+import { kindOfOperation } from '../../catalog/lookup.js';
 import { MASK } from '../../core/secrets.js';
 import { oneLine } from '../../report/terminal.js';
 import { countOf } from '../../report/wording.js';
@@ -22,13 +23,21 @@ export function listCases({ label, setup, cases }: Suite): void {
   print(`${oneLine(label)}: ${countOf(cases.length, 'case')}. Nothing ran.`);
 }
 
-function shown({ reference, params, secrets }: SuiteRun) {
-  return { workflow: reference, params: { ...params, ...Object.fromEntries(secrets.map(({ name }) => [name, MASK])) } };
+function shown({ reference, definition, params, secrets, set, ifExists, ifMissing }: SuiteRun) {
+  const kind = kindOfOperation(definition);
+  return {
+    workflow: reference,
+    params: { ...params, ...Object.fromEntries(secrets.map(({ name }) => [name, MASK])) },
+    // Only the labels, since it takes the form to tell which values are passwords.
+    set: set && Object.keys(set),
+    if_exists: (kind ?? 'create') === 'create' ? ifExists : undefined,
+    if_missing: (kind ?? 'delete') === 'delete' ? ifMissing : undefined,
+  };
 }
 
 function lineOf(run: SuiteRun): string {
-  const { workflow, params } = shown(run);
-  return oneLine(
-    [workflow, ...Object.entries(params).map(([name, value]) => `${name}=${JSON.stringify(value)}`)].join(' '),
-  );
+  const { workflow, params, ...keys } = shown(run);
+  const values = Object.entries(params).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+  const notes = Object.entries(keys).flatMap(([key, value]) => (value ? `(${key}: ${[value].flat().join(', ')})` : []));
+  return oneLine([workflow, ...values, ...notes].join(' '));
 }
