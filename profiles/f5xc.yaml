@@ -9,7 +9,7 @@ errors:
 # The survey that covers the page after some minutes. Other dialogs have the same frame, so its question decides.
 dismiss:
   - >-
-    .cdk-overlay-container .mat-dialog-container >>
+    .cdk-overlay-container >> .mat-dialog-container >>
     xpath=self::*[contains(normalize-space(.), "How easy was it for you to use")] >>
     button.close, [aria-label="Close"] >> nth=0
 login: "#kc-form-login"

@@ -28,5 +28,5 @@ export const type =
 
 export const write = (facts) => (log) => {
   const entry = exchange({ cause: log.causes.at(-1), ...facts });
-  log.writes.push({ ...entry, endOrder: entry.isOver ? ++log.clock : undefined });
+  log.writes.push({ ...entry, answerOrder: entry.isOver ? ++log.clock : undefined });
 };

@@ -65,7 +65,7 @@ export function noteCheck(driver: Driver, { age }: Found, checked: object): Chec
  */
 async function lookAgain(driver: Driver, query: Query, check: Check, deadline: Deadline): Promise<void> {
   const { log } = driver.traffic;
-  if (!log.writes.some(({ endOrder = 0 }) => endOrder > check.order)) return;
+  if (!log.writes.some(({ answerOrder = 0 }) => answerOrder > check.order)) return;
   const { best } = await searchFrames(driver, query, 'observe', deadline);
   if (best.length > 0) record<Check>(log, log.checks, { isNew: check.isNew });
 }

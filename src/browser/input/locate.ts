@@ -61,21 +61,22 @@ async function interruptibly<T>(driver: Driver, work: () => Promise<T>): Promise
   const { tab, run } = driver;
   const frameCount = tab.frames.all.length;
   const lastWrite = lastWriteStateOf(driver.traffic.log);
-  const stop = driver.changes.listen(() => {
-    const hasNews =
-      lastWriteStateOf(driver.traffic.log) !== lastWrite ||
-      run.pendingError ||
-      driver.tab !== tab ||
-      tab.frames.all.length > frameCount ||
-      findRefusal(driver);
-    if (!hasNews) return;
+  let later: NodeJS.Timeout | undefined;
+  const interrupt = (): void => {
     stop();
     for (const frame of tab.frames.all) driver.tell(frame, 'endWait');
+  };
+  const stop = driver.changes.listen(() => {
+    const hasNews = run.pendingError || driver.tab !== tab || tab.frames.all.length > frameCount || findRefusal(driver);
+    if (hasNews) interrupt();
+    else if (!later && lastWriteStateOf(driver.traffic.log) !== lastWrite)
+      later = setTimeout(interrupt, driver.limits.writeNewsMs);
   });
   try {
     return await work();
   } finally {
     stop();
+    clearTimeout(later);
   }
 }
 

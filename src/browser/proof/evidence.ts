@@ -66,12 +66,12 @@ function proofOf(log: ProofLog): Proof {
   if (changes.some((write) => !write.isOver || failsStep(write, log, true))) return 'none';
   const taken = changes.filter((write) => !hasFailed(write));
   if (taken.length === 0) return 'none';
-  const checksAfter = ({ endOrder = Infinity }: Write) => log.checks.filter(({ order }) => order > endOrder);
+  const checksAfter = ({ answerOrder = Infinity }: Write) => log.checks.filter(({ order }) => order > answerOrder);
   const isReadBack = (write: Write): boolean =>
     checksAfter(write).some(({ readsBack }) => readsBack?.includes(write.cause.stepId));
   if (taken.some((write) => verdictOf(write) !== 'accepted' && !isReadBack(write))) return 'none';
   const lastCheck = log.checks.at(-1)?.order ?? 0;
-  return taken.every(({ endOrder = Infinity }) => endOrder < lastCheck) ? 'confirmed' : 'accepted';
+  return taken.every(({ answerOrder = Infinity }) => answerOrder < lastCheck) ? 'confirmed' : 'accepted';
 }
 
 /** `wasWatched`: the page was seen to finish all that the last input began, with no timer of it left. */

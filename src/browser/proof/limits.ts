@@ -58,6 +58,8 @@ export const LIMITS = {
   delayedWriteSliceMs: 250,
   /** A timer that is due later than this is about the session, not about an input. */
   longestDelayMs: 60_000,
+  /** A page's wait mostly ends by itself once a write is answered, so it is told of the write only after this long. */
+  writeNewsMs: 200,
   /** The least time that a page gets to send a refused write again. */
   leastRetryMs: 500,
   /** Between the first two loads of a list that does not show a change yet. It doubles each time. */

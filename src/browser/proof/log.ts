@@ -50,8 +50,8 @@ export interface Exchange {
   networkError?: string;
   /** Nothing more will be learnt of it. */
   isOver: boolean;
-  /** When it became over, as an `order`. */
-  endOrder?: number;
+  /** When its answer came, or it ended without one, as an `order`. */
+  answerOrder?: number;
 }
 
 export type Write = Exchange & { cause: Cause };

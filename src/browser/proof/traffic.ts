@@ -261,6 +261,8 @@ export class Traffic {
     const { exchange } = flight;
     const { status, mimeType, fromServiceWorker, serviceWorkerResponseSource } = response;
     exchange.status ??= status;
+    // An answer that streams its progress gives the outcome only at its end.
+    if (!/ndjson/.test(mimeType)) exchange.answerOrder = ++this.log.clock;
     if (exchange.redirect) exchange.redirect.status = status;
     if (exchange.type === 'Document') this.documentStatuses.set(requestId, status);
     if (fromServiceWorker && flight.isWrite) this.#noteRelay(exchange, serviceWorkerResponseSource === 'network');
@@ -327,7 +329,7 @@ export class Traffic {
 
   #close(exchange: Exchange): void {
     exchange.isOver = true;
-    exchange.endOrder ??= ++this.log.clock;
+    exchange.answerOrder ??= ++this.log.clock;
     this.changes.announce();
   }
 }
