@@ -44,6 +44,8 @@ const REPORTS = '--json --report= --junit=';
 const LIMITS = '--allow= --read-only --allow-origin= --secret=';
 const STORE = '--store= --redis=';
 const GRAPH_RUN = '--workflow= --agent= --node= --session= --resume --force --max-visits= --no-save';
+const SUITE = `--check ${EXISTENCE} ${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run
+  -j|--jobs= --shard= --tag= --grep= --last-failed --bail --retries= --redis= --queue=`;
 
 const COMMANDS = {
   catwalk: '-V|--version',
@@ -54,8 +56,8 @@ const COMMANDS = {
   'catwalk demo': `${PACE} ${REPORTS} ${CHROME} --serve --port= --login --step --video=`,
   'catwalk inspect': `${CONSOLE} ${BROWSER} --try= --context= --click= --limit= --login-form --timeout= --json`,
   'catwalk login': `${CONSOLE} ${BROWSER} --timeout= --json`,
-  'catwalk suite': `--check ${EXISTENCE} ${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run
-    -j|--jobs= --shard= --tag= --grep= --last-failed --bail --retries= --redis= --queue=`,
+  'catwalk suite': SUITE,
+  'catwalk sweep': `${SUITE} --write`,
   'catwalk worker': `${BROWSER} --redis= --queue= -j|--jobs= --base-url=`,
   'catwalk graph': '',
   'catwalk graph run': `--check ${EXISTENCE} ${STORE} ${GRAPH_RUN} ${CONSOLE} ${PACE} ${REPORTS} ${BROWSER} -i|--input=`,
