@@ -106,6 +106,14 @@ it('takes a read that outlasts the settling limit for a long poll, and goes on',
   );
 });
 
+it('does not extract a placeholder because the time ran out before the answer that replaces it', async () => {
+  const page = `<p id="out">…</p>${saving("await fetch('/x?wait=1000'); out.textContent = 'ready'")}`;
+  const read = step('extract', '#out', { as: 'state', wait_timeout_ms: 1 });
+  const full = { ...LIMITS.settle.full, requestMs: 40_000 };
+  const limits = { ...LIMITS, settle: { ...LIMITS.settle, full, loading: full, brief: full } };
+  expect((await play(page, [GO, read], { operation: 'read', limits })).outputs).toEqual({ state: 'ready' });
+});
+
 it('does not call a thing hidden because the time ran out before the answer that shows it', async () => {
   const page = saving("await fetch('/x?wait=1000'); say('Refused')");
   const gone = step('assert', "text('Refused')", { state: 'hidden', wait_timeout_ms: 1 });

@@ -23,7 +23,7 @@ export async function getText(driver: Driver, target: Target, deadline: Deadline
     driver,
     target,
     { kind: 'read' },
-    { expected: `one ${nameOf(target)} to read`, deadline },
+    { expected: `one ${nameOf(target)} to read`, deadline, readsValue: true },
   );
   return driver.masks.noteRead(text);
 }

@@ -118,7 +118,7 @@ async function beforeInput(
   return located;
 }
 
-/** Absence proves nothing until the page has settled, so a settling that the deadline cut short is seen to its end. */
+/** An absence or a value means nothing until the page has settled, so a settling that was cut short is seen to its end. */
 async function finishSettling(
   driver: Driver,
   level: SettleLevel,
@@ -162,7 +162,7 @@ async function retry(driver: Driver, attempt: Attempt, progress: Progress): Prom
     switch (outcome.status) {
       case 'done':
         if (progress.provesAbsence) lookup.throwIfUnsure();
-        if (settled && isSettlingCutShort && (progress.provesAbsence || outcome.isMissing)) {
+        if (settled && isSettlingCutShort && (progress.provesAbsence || progress.readsValue || outcome.isMissing)) {
           await finishSettling(driver, settled, progress);
           isSettlingCutShort = false;
           break;

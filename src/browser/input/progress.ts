@@ -14,6 +14,8 @@ export interface Progress {
   expected: string;
   deadline: Deadline;
   phase?: Phase;
+  /** What it finds is stored unchecked, so it must not be a placeholder that is about to be replaced. */
+  readsValue?: boolean;
   /** It ends with an element that is ready for an input. */
   isInput?: boolean;
   /** The runner's own doing, such as closing a banner, and no step of the workflow. */
