@@ -168,7 +168,8 @@ test('every workflow under a check leaves the configuration as it was', async ()
     'device/edit': { ...device, new_name: 'other' },
     'device/share': { ...device, folder: 'Photos' },
     'device/resume': studio,
-    'settings/limit-rates': { outgoing_limit: 500 },
+    // Syncthing saves its settings only if they differ, and an earlier test may have left its limit.
+    'settings/limit-rates': { outgoing_limit: expected.options.maxSendKbps + 100 },
   };
   for (const { ref, operation } of await (await Catalog.open(CATALOG)).list()) {
     const given = params[ref] ?? (ref.startsWith('folder') ? folder : device);
