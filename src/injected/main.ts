@@ -78,7 +78,7 @@ function pastBanners(result: Found | NotYet, wait: Wait): Found | NotYet {
 function attemptFor(query: Query, goal: Goal, wait: Wait): (layers: Layers) => Found | NotYet {
   if (goal.kind === 'see') return (layers) => pastBanners(see(query, goal, layers, wait), wait);
   if (goal.kind === 'expect') return (layers) => pastBanners(expect(query, goal, layers, wait), wait);
-  if (goal.kind === 'toggled') return () => seeToggled(goal.checked);
+  if (goal.kind === 'toggled') return () => seeToggled(goal.checked, wait);
   if (goal.kind === 'gone') return (layers) => gone(query, goal, layers, wait);
   if (goal.kind === 'read') return (layers) => read(query, layers, wait);
   return actOn(query, goal, wait);

@@ -146,3 +146,18 @@ it('sends a key with no selector to the field that was just filled', async () =>
   const page = '<form onsubmit="did(host.value); return false"><input id="host"></form>';
   expectPass(await play(page, [fill('textbox', 'web'), { action: 'key-press', key: 'Enter' }]), ['web']);
 });
+
+describe('a checkbox whose aria-checked stays as it was', () => {
+  const box = (handler) => `<input type="checkbox" aria-checked="false" onclick="did(1); ${handler}">`;
+
+  it('is checked, with a warning, if the input itself has turned', async () => {
+    const run = await play(box(''), [step('check', 'checkbox')]);
+    expectPass(run, ['1']);
+    expect(run.warnings.join()).toContain('its aria-checked did not follow');
+  });
+
+  it('is not checked if the page has turned the input back', async () => {
+    const steps = [step('check', 'checkbox', { wait_timeout_ms: 3000 })];
+    expectFailure(await play(box('return false'), steps), 's1', 'value_not_kept', ['1']);
+  });
+});

@@ -7,7 +7,7 @@ import { fieldOf } from '../dom/names.js';
 import { isDropdown, isEditable, isSearchBox } from '../dom/roles.js';
 import { queryAll } from '../dom/shadow-roots.js';
 import { closest, focusedElement, isWithin } from '../dom/tree.js';
-import { isPresent } from '../dom/visibility.js';
+import { isChoiceInput, isPresent } from '../dom/visibility.js';
 import { describe } from '../find/describe.js';
 import { lastInput, type Picked, type PickOptions, pickOne, requireSettled } from '../find/pick.js';
 import type { Found, Goal, Query, Wait } from '../protocol.js';
@@ -93,16 +93,22 @@ function toggle({ element, refind, aim, layers, wait }: Attempt, checked: boolea
     const current = refind();
     return current && isChecked(toggleIn(current)) !== checked ? handleOf(current) : undefined;
   };
-  lastToggle = { control, refind };
+  lastToggle = { control, refind, wasInStep: isChoiceInput(control) && control.checked === state };
   return readyClick(handleOf(element), refindHandle, aim, layers);
 }
 
-let lastToggle: { control: Element; refind: Refind } | undefined;
+/** `wasInStep`: it is an input whose own state agreed with its `aria-checked` before the click. */
+let lastToggle: { control: Element; refind: Refind; wasInStep: boolean } | undefined;
 
 /** The very control that was clicked is asked, since its name may change with its state. */
-export function seeToggled(checked: boolean): Found | NotYet {
+export function seeToggled(checked: boolean, wait: Wait): Found | NotYet {
   const current = lastToggle?.control.isConnected ? lastToggle.control : lastToggle?.refind();
   if (!lastToggle || isChecked(toggleIn(current ?? lastToggle.control)) === checked) return {};
+  // Some pages write `aria-checked` once, and leave the state to the input from then on.
+  if (lastToggle.wasInStep && current && isChoiceInput(current) && current.checked === checked) {
+    requireSettled('full', wait);
+    return { warning: `${describe(current)} turned ${checked ? 'on' : 'off'}, but its aria-checked did not follow` };
+  }
   return new NotYet(() => ({ code: 'value_not_kept', found: `it stays ${checked ? 'off' : 'on'}` }));
 }
 
