@@ -14,6 +14,7 @@ const ROWS = [
   ['session'],
   ['runner'],
   ['report'],
+  ['authoring'],
   ['tools', 'graphs/nodes'],
   ['suite', 'mcp'],
   ['graphs/skills', 'sweep'],

@@ -1,3 +1,6 @@
+import type { DoneStep } from '../authoring/recorded-workflow.js';
+import { idFor, unusedName } from '../authoring/step-ids.js';
+import { inData, rewriteStep, substitute, type TextPlace } from '../authoring/step-texts.js';
 import type { ExistenceKeys } from '../catalog/lookup.js';
 import type { PlannedStep, RunPlan } from '../catalog/plan-types.js';
 import { isSecretName, MASK, type Secrets } from '../core/secrets.js';
@@ -6,22 +9,14 @@ import type { Selector } from '../selectors/types.js';
 import { hasTrait } from '../workflow/actions.js';
 import type { WorkflowStep } from '../workflow/definition.js';
 import type { Played } from './shared-page.js';
-import { idFor, unusedName } from './step-ids.js';
-import { inData, rewriteStep, substitute, type TextPlace } from './step-texts.js';
 
-/** Plain data with no secret in it. */
-export interface RecordedStep {
-  step: WorkflowStep;
+export interface RecordedStep extends DoneStep {
   /** The tool that ran it. */
   tool: 'browser_step' | 'run_workflow';
   /** A step that failed is kept only if it wrote or its action was done, since a replay without it would do less. */
   passed: boolean;
   /** The console was sent a write, and did not refuse it. */
   wrote: boolean;
-  /** The secret parameters that the step uses. */
-  params: string[];
-  /** The page that the step began on, where it does not open one itself. */
-  url?: string;
 }
 
 export interface RecordingOptions {

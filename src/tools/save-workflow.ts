@@ -1,22 +1,18 @@
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { isInside, YAML_ENDING } from '../catalog/files.js';
+import { notSaved, parseReference, writeNewWorkflow } from '../authoring/new-file.js';
+import { type Parameterised, parameterise } from '../authoring/parameterise.js';
+import { formatWorkflow, workflowOf } from '../authoring/recorded-workflow.js';
+import { unusedName } from '../authoring/step-ids.js';
 import { planWorkflow } from '../catalog/plan.js';
 import type { PlannedStep } from '../catalog/plan-types.js';
-import { codeOf, InputError, messageOf } from '../core/errors.js';
+import { messageOf } from '../core/errors.js';
 import { quoted } from '../core/problems.js';
 import { shellWord } from '../core/shell-word.js';
 import type { WorkflowDefinition } from '../workflow/definition.js';
 import { variablesOf } from '../workflow/params.js';
-import { type Parameterised, parameterise } from './parameterise.js';
-import { formatWorkflow, workflowOf } from './recorded-workflow.js';
 import type { RecordedStep } from './recording.js';
-import { unusedName } from './step-ids.js';
 import { type AgentTool, defineTool, textResult } from './tool.js';
 import type { Workbench } from './workbench.js';
-
-const REFERENCE = /^(\w[\w-]{0,79})\/(\w[\w-]{0,79})$/;
 
 const input = z.strictObject({
   workflow: z.string().describe('A new reference, resource/operation, such as origin-pool/rename'),
@@ -43,13 +39,11 @@ export function saveWorkflow(bench: Workbench): AgentTool {
 
 async function save({ label, params, omit, ...request }: z.output<typeof input>, bench: Workbench): Promise<string> {
   const { offer, recording, secrets } = bench;
-  const ref = request.workflow.replace(YAML_ENDING, '');
-  const [, resource, operation] = REFERENCE.exec(ref) ?? [];
-  if (!resource || !operation) throw refusal(`${quoted(ref)} is not resource/operation, in letters, digits, - and _.`);
+  const { ref, resource, operation } = parseReference(request.workflow);
   const steps = chosenSteps(recording.unsaved, omit);
   const writer = steps.find(({ wrote }) => wrote);
   if (operation === 'read' && writer)
-    throw refusal(`The step ${writer.step.id} sent a write, so the operation is not "read".`);
+    throw notSaved(`The step ${writer.step.id} sent a write, so the operation is not "read".`);
 
   const ids = new Set((await offer.list()).map(({ id }) => id));
   const head = {
@@ -61,7 +55,9 @@ async function save({ label, params, omit, ...request }: z.output<typeof input>,
   const recorded = workflowOf(head, steps);
   const saved = parameterise(recorded, params, recording.secretValues);
   await checkSameSteps(recorded, saved, bench);
-  const file = writeNew(ref, formatWorkflow(saved.workflow), bench);
+  const root = offer.catalog?.folder ?? offer.folder;
+  if (root === undefined) throw notSaved('There is no catalog to save to: the operator must name one.');
+  const file = writeNewWorkflow(root, ref, formatWorkflow(saved.workflow));
 
   const gaps = recording.unsaved.filter(({ passed, tool }) => !passed && tool === 'browser_step');
   recording.unsaved = [];
@@ -77,9 +73,9 @@ function chosenSteps(unsaved: RecordedStep[], omit: string[]): RecordedStep[] {
   const ids = steps.map(({ step }) => step.id);
   const unknown = omit.find((id) => !ids.includes(id));
   if (unknown !== undefined)
-    throw refusal(`No recorded step is ${quoted(unknown)}. They are: ${ids.join(', ') || 'none'}.`);
+    throw notSaved(`No recorded step is ${quoted(unknown)}. They are: ${ids.join(', ') || 'none'}.`);
   const kept = steps.filter(({ step }) => !omit.includes(step.id));
-  if (kept.length === 0) throw refusal('There is no recorded step. Run some with browser_step first.');
+  if (kept.length === 0) throw notSaved('There is no recorded step. Run some with browser_step first.');
   return kept;
 }
 
@@ -96,14 +92,14 @@ async function checkSameSteps(recorded: WorkflowDefinition, saved: Parameterised
       confined: true,
       unknownParams: 'ignore',
     } as const;
-    return (await planWorkflow(workflow, options).catch((error) => Promise.reject(refusal(messageOf(error))))).steps;
+    return (await planWorkflow(workflow, options).catch((error) => Promise.reject(notSaved(messageOf(error))))).steps;
   };
   const secrets = Object.keys(recorded.params ?? {}).map((name) => [name, recording.secretValues.get(name)]);
   const before = await stepsOf(recorded, Object.fromEntries(secrets));
   const after = await stepsOf(saved.workflow, saved.values);
   const changed = before.find((step, index) => meaningOf(step) !== meaningOf(after[index]));
   if (changed)
-    throw refusal(`With these parameters the step ${changed.id} would do something else. Try other names, or fewer.`);
+    throw notSaved(`With these parameters the step ${changed.id} would do something else. Try other names, or fewer.`);
 }
 
 function meaningOf(step: PlannedStep | undefined): string {
@@ -114,24 +110,6 @@ function meaningOf(step: PlannedStep | undefined): string {
     return key === 'url' ? unescape(value) : key === 'css' ? value.replaceAll('\\', '') : value;
   });
   return [own, ...inner].join();
-}
-
-function writeNew(ref: string, text: string, { offer }: Workbench): string {
-  const root = offer.catalog?.folder ?? offer.folder;
-  if (root === undefined) throw refusal('There is no catalog to save to: the operator must name one.');
-  const file = join(root, 'workflows', `${ref}.yaml`);
-  const exists = refusal(`${ref} exists already. Choose another reference.`);
-  if (existsSync(file.replace(/yaml$/, 'yml'))) throw exists;
-  try {
-    for (const folder of [join(root, 'workflows'), dirname(file)]) {
-      mkdirSync(folder, { recursive: true });
-      if (!isInside(realpathSync.native(root), folder)) throw new Error(`${folder} leads out of the catalog`);
-    }
-    writeFileSync(file, text, { flag: 'wx' });
-    return file;
-  } catch (error) {
-    throw codeOf(error) === 'EEXIST' ? exists : refusal(`${file} cannot be written: ${messageOf(error)}.`);
-  }
 }
 
 function summaryOf(ref: string, { workflow, uses }: Parameterised): string[] {
@@ -146,8 +124,4 @@ function summaryOf(ref: string, { workflow, uses }: Parameterised): string[] {
       .map(([name]) => `{${name}} is secret, and comes from ${variablesOf(name)[0]}.`),
     `To replay it with no model: catwalk run ${ref}${flags.join('')}`,
   ];
-}
-
-function refusal(message: string): InputError {
-  return new InputError('not_saved', `${message} Nothing was saved.`);
 }

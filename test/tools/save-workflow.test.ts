@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { parameterise } from '../../src/tools/parameterise.js';
+import { parameterise } from '../../src/authoring/parameterise.js';
 import { runCli, tempFolder } from '../support/cli.js';
 import { FILL, formWorkflow, OPEN, SAVE, startSmallSite } from '../support/small-site.js';
 import { useTools } from './bench.js';

@@ -1,11 +1,11 @@
 import { join, parse, relative, resolve, sep } from 'node:path';
 import { z } from 'zod';
+import { formatWorkflow } from '../../../authoring/recorded-workflow.js';
+import { slugOf } from '../../../authoring/step-ids.js';
 import { DEFAULT_TIMEOUT_MS } from '../../../browser/requests.js';
 import { ToolError } from '../../../core/errors.js';
 import { safeFileName } from '../../../files/work-folder.js';
-import { formatWorkflow } from '../../../tools/recorded-workflow.js';
 import type { RecordedStep } from '../../../tools/recording.js';
-import { slugOf } from '../../../tools/step-ids.js';
 import type { WorkflowStep } from '../../../workflow/definition.js';
 import type { NodeContext } from '../../engine/node.js';
 import { settingsOf } from '../../nodes/shared-session.js';

@@ -1,5 +1,5 @@
+import { unusedName } from '../../../authoring/step-ids.js';
 import type { Locator } from '../../../injected/bundles/inspect/locator.js';
-import { unusedName } from '../../../tools/step-ids.js';
 
 /** No text in the script has a raw line separator, so a mark cannot be mistaken for a user's words. */
 const MARK = /\u2028(\d+)\u2028/g;

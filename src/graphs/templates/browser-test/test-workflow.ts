@@ -1,8 +1,8 @@
+import { workflowOf } from '../../../authoring/recorded-workflow.js';
+import { unusedName } from '../../../authoring/step-ids.js';
 import { ToolError } from '../../../core/errors.js';
 import { escapePlaceholders } from '../../../selectors/template.js';
-import { workflowOf } from '../../../tools/recorded-workflow.js';
 import type { RecordedStep } from '../../../tools/recording.js';
-import { unusedName } from '../../../tools/step-ids.js';
 import type { WorkflowDefinition, WorkflowStep } from '../../../workflow/definition.js';
 import type { RunScope } from '../../engine/skill.js';
 import { type Proof, prove } from './checks.js';

@@ -1,12 +1,20 @@
 import { Document, isMap, isSeq } from 'yaml';
-import type { WorkflowDefinition, WorkflowParam } from '../workflow/definition.js';
-import type { RecordedStep } from './recording.js';
+import type { WorkflowDefinition, WorkflowParam, WorkflowStep } from '../workflow/definition.js';
 import { unusedName } from './step-ids.js';
 
 export type WorkflowHead = Pick<WorkflowDefinition, 'id' | 'label' | 'resource' | 'operation'>;
 
+/** A step that a person or an agent has done. Plain data with no secret in it. */
+export interface DoneStep {
+  step: WorkflowStep;
+  /** The secret parameters that the step uses. */
+  params: string[];
+  /** The page that the step began on, where it does not open one itself. */
+  url?: string;
+}
+
 /** The steps as a workflow, which starts on the page that they started on. Its only parameters are their secrets. */
-export function workflowOf(head: WorkflowHead, recorded: readonly RecordedStep[]): WorkflowDefinition {
+export function workflowOf(head: WorkflowHead, recorded: readonly DoneStep[]): WorkflowDefinition {
   const steps = recorded.map(({ step }) => step);
   const url = recorded[0]?.url;
   const opening = { id: unusedName('open-page', new Set(steps.map(({ id }) => id)), '-'), action: 'navigate', url };
