@@ -80,6 +80,8 @@ const COMMANDS = {
   after_hold: (_request, driver, deadline) => leaveHeldPage(driver, deadline),
   check_change: (scope, driver, deadline) => checkChange(driver, scope, deadline),
   screencast: ({ onFrame }, driver) => driver.screencast.sendTo(onFrame),
+  record: ({ onGesture }, driver) => driver.recorder.start(onGesture),
+  stop_recording: (_request, driver) => driver.recorder.stop(),
   restrict_origins: ({ origins }, driver) => driver.origins.restrict(origins),
 } satisfies { [Name in Action]?: Handler<Name> };
 
@@ -120,7 +122,7 @@ const QUESTIONS: {
 const HANDLERS = { ...COMMANDS, ...QUESTIONS };
 
 /** These only note or report what is known already, so they work on a dead browser and after an abort. */
-const BOOKKEEPING = new Set<Action>(['begin_run', 'begin_step', 'end_run', 'diagnose', 'screencast']);
+const BOOKKEEPING = new Set<Action>(['begin_run', 'begin_step', 'end_run', 'diagnose', 'screencast', 'stop_recording']);
 
 export async function dispatch(driver: Driver, request: BrowserRequest, signal?: AbortSignal): Promise<BrowserResult> {
   const action = request.action as Action;

@@ -1,4 +1,5 @@
 import type { Caption, ShownField } from '../injected/bundles/protocol.js';
+import type { RecordedGesture } from '../injected/bundles/recorder/protocol.js';
 import type { ColumnText, LiteralText, Selector } from '../selectors/types.js';
 import type { Gesture } from '../workflow/actions.js';
 import type { ExpectedText, Target } from '../workflow/bound-step.js';
@@ -151,6 +152,10 @@ export type InternalRequest =
   | ({ action: 'login_state'; profile: SiteProfile; baseUrl: string } & Timed)
   /** Sends the current tab's frames to `onFrame`, whenever it repaints. Without `onFrame` it stops. */
   | { action: 'screencast'; onFrame?: (frame: ScreencastFrame) => void }
+  /** Sends what a person does, in every frame and tab, to `onGesture`. The page's own dialogs are left to them. */
+  | { action: 'record'; onGesture: (gesture: RecordedGesture) => void }
+  /** Answers once the last gesture has been sent. It works on a closed tab too. */
+  | { action: 'stop_recording' }
   /** From now on, top-level navigation to any other origin is refused, in new tabs too. No `origins` lifts that. */
   | { action: 'restrict_origins'; origins?: string[] };
 

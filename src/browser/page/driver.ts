@@ -1,5 +1,6 @@
 import { Masks } from '../capture/masks.js';
 import { Overlay } from '../capture/overlay.js';
+import { Recorder } from '../capture/recorder.js';
 import { Screencast } from '../capture/screencast.js';
 import { VIEWPORT } from '../cdp/chrome-process.js';
 import type { Session } from '../cdp/connection.js';
@@ -16,6 +17,7 @@ import { Tabs } from './tabs.js';
 export class Driver extends Tabs {
   readonly origins = new OriginGuard(this);
   readonly screencast = new Screencast();
+  readonly recorder = new Recorder();
   readonly overlay = new Overlay(this);
   readonly masks = new Masks(this, () => this.screencast.isRunning || this.overlay.isOn);
   readonly downloads: Downloads = new Downloads(this);
