@@ -40,7 +40,7 @@ export const ERROR_CODES = {
   invalid_storage_state: ['input', 'a saved login is not valid'],
   invalid_request: ['input', 'a request to the browser tool lacks a field'],
   unsupported_action: ['input', 'the browser tool does not know the action'],
-  not_saved: ['input', 'the recorded steps could not be saved as a workflow'],
+  not_saved: ['input', "recorded steps or a repair could not be saved in a workflow's file"],
   invalid_suite: ['input', 'a suite is not valid'],
   invalid_rows: ['input', 'the rows of data for a case are not valid'],
   no_cases: ['input', 'no case of the suite matches the selection'],

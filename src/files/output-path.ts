@@ -38,7 +38,7 @@ export function writePrivateFile(path: string, content: string): void {
  * Writes a file whole or not at all.
  * Not write-file-atomic: after a partial write, as on a full disk, it puts the cut-off file in place with no error.
  */
-export function writeFileAtomic(path: string, content: string, mode = 0o666): void {
+export function writeFileAtomic(path: string, content: string | Uint8Array, mode = 0o666): void {
   const existing = statSync(path, { throwIfNoEntry: false });
   // A rename would replace a pipe, a device or a link with a plain file, so those are written through.
   if (existing && !existing.isFile()) {

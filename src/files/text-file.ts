@@ -24,7 +24,21 @@ const WINDOWS_1252_EXTRAS = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90�
 
 /** A user's text file, with no byte-order mark and with `\n` line ends. Throws a `ProblemsError` that names it. */
 export function readTextFile(file: string, options: TextFileOptions = {}): string {
-  const { maxBytes = MAX_FILE_BYTES } = options;
+  return decodeText(readBytes(file, options.maxBytes), { ...options, file });
+}
+
+/** A file to be edited. `text` keeps its byte-order mark and line ends, and `encode` gives bytes in its encoding. */
+export function readTextAsSaved(file: string): { text: string; encode(text: string): Buffer } {
+  const bytes = readBytes(file);
+  // Refuses what is not text.
+  decodeText(bytes, { file });
+  const order = utf16ByteOrder(bytes);
+  const encoding = order ? 'utf16le' : 'utf8';
+  const swapped = (buffer: Buffer) => (order === 'big' ? buffer.swap16() : buffer);
+  return { text: swapped(bytes).toString(encoding), encode: (text) => swapped(Buffer.from(text, encoding)) };
+}
+
+function readBytes(file: string, maxBytes = MAX_FILE_BYTES): Buffer {
   let bytes: Buffer | undefined;
   try {
     bytes = readAtMost(file, maxBytes);
@@ -33,7 +47,7 @@ export function readTextFile(file: string, options: TextFileOptions = {}): strin
     const message = READ_FAILURES[code] ?? `The file cannot be read: ${messageOf(error)}.`;
     throw new ProblemsError(code === 'ENOENT' ? 'file_not_found' : 'file_unreadable', [{ file, message }]);
   }
-  if (bytes) return decodeText(bytes, { ...options, file });
+  if (bytes) return bytes;
   const limit = maxBytes >= 1024 * 1024 ? `${maxBytes / 1024 / 1024} MiB` : `${maxBytes} bytes`;
   const message = `The file is too large: the size limit is ${limit}.`;
   throw new ProblemsError('file_too_large', [{ file, message, suggestion: 'Split it into several files.' }]);
