@@ -10,6 +10,7 @@ await build({
     fields: 'src/injected/bundles/fields/main.ts',
     overlay: 'src/injected/bundles/overlay/main.ts',
     gate: 'src/injected/bundles/gate/main.ts',
+    recorder: 'src/injected/bundles/recorder/main.ts',
     masks: 'src/injected/bundles/masks/main.ts',
   },
   outdir: 'dist/page',

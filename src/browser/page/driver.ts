@@ -17,7 +17,7 @@ import { Tabs } from './tabs.js';
 export class Driver extends Tabs {
   readonly origins = new OriginGuard(this);
   readonly screencast = new Screencast();
-  readonly recorder = new Recorder();
+  readonly recorder: Recorder = new Recorder(this);
   readonly overlay = new Overlay(this);
   readonly masks = new Masks(this, () => this.screencast.isRunning || this.overlay.isOn);
   readonly downloads: Downloads = new Downloads(this);
@@ -42,11 +42,13 @@ export class Driver extends Tabs {
     this.downloads.watchRequests(session);
     this.masks.attach(session);
     session.on('Page.windowOpen', () => this.expectTab());
-    if (kind === 'frame') return [];
-    watchDialogs(session, this);
+    const recording = this.recorder.attach(session, kind, tab);
+    if (kind === 'frame') return recording;
+    watchDialogs(session, this, () => this.recorder.isOn);
     this.screencast.watch(session);
     const metrics = { ...VIEWPORT, deviceScaleFactor: 1, mobile: false };
     return [
+      ...recording,
       ...this.origins.attach(tab),
       ...this.downloads.watchTab(tab.id),
       ...this.seed.attach(session),

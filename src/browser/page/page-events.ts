@@ -4,8 +4,9 @@ import { PageFailure } from '../failure.js';
 import type { Tabs } from './tabs.js';
 
 /** Alerts and leave-page prompts are accepted. A question is answered only as the step announced. */
-export function watchDialogs(session: Session, driver: Tabs): void {
+export function watchDialogs(session: Session, driver: Tabs, isLeftToPerson: () => boolean): void {
   session.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt }) => {
+    if (isLeftToPerson()) return;
     const { run } = driver;
     const isQuestion = type === 'confirm' || type === 'prompt';
     if (type === 'alert') run.lastAlert = message;

@@ -144,10 +144,20 @@ export interface FieldsApi {
   readFields(token: string, query: Query | undefined): { fields: ShownField[]; frameIds: string[] };
 }
 
+export interface RecorderApi {
+  beginRecording(): void;
+  /** Reports what is still open, and stops. */
+  endRecording(): void;
+  /** Whether each address finds anything in this frame. */
+  findsAny(addresses: Address[]): boolean[];
+  selectorOfFrame(frameId: string): string | undefined;
+}
+
 /** By the name of their bundle. */
 export interface Extras {
   inspect: InspectApi & LocatorApi;
   fields: FieldsApi;
   overlay: OverlayApi;
   masks: MaskApi;
+  recorder: RecorderApi;
 }

@@ -1,10 +1,10 @@
 import { highlights } from '../act/highlights.js';
-import { nextFrame, unnoticed } from '../activity/activity.js';
+import { nextFrame, noteInput, unnoticed, wasTouched } from '../activity/activity.js';
 import { refresh } from '../activity/retry.js';
 import { Layers, POPUPS } from '../dom/layers.js';
-import { labelsByField, namesOf } from '../dom/names.js';
+import { fieldOf, labelsByField, namesOf } from '../dom/names.js';
 import { shownText } from '../dom/page-text.js';
-import { CONTROLS, FIELDS, HEADINGS, isDropdown, isEditable, isSearchBox, roleOf } from '../dom/roles.js';
+import { CONTROLS, FIELDS, HEADINGS, isDropdown, isEditable, isSearchBox, OPTIONS, roleOf } from '../dom/roles.js';
 import { queryAll, rescanShadowRoots, roots } from '../dom/shadow-roots.js';
 import { isPresent, isRendered } from '../dom/visibility.js';
 import { findCandidates } from '../find/candidates.js';
@@ -13,13 +13,16 @@ import { owners } from '../find/frames.js';
 import { explainAbsence } from '../find/pick.js';
 import { fieldFinder, findShown, matchSelector } from '../find/query.js';
 import { leadOf, regionsOf } from '../find/regions.js';
+import { pagerOf } from '../lists/controls.js';
+import { shownLists } from '../lists/lists.js';
 import { cellsOf, cellUnder, dataRowsOf, findHeader, headersOf, headerText, ROWS, TABLES } from '../lists/tables.js';
 import { settings } from '../settings.js';
-import { segmentedValue } from '../widgets/dates.js';
+import { segmentedValue, segmentGroupOf } from '../widgets/dates.js';
+import { editorOf } from '../widgets/editors.js';
 import { fieldIn, fieldValue } from '../widgets/fields.js';
 import { nativeSelectIn } from '../widgets/native-select.js';
-import { dropdown } from '../widgets/options.js';
-import { shownValue } from '../widgets/shown-value.js';
+import { beginDropdown, dropdown, isTicked, shownOptions } from '../widgets/options.js';
+import { boxOfWidget, drawnChoices, shownValue } from '../widgets/shown-value.js';
 import { isChecked, toggleIn } from '../widgets/toggles.js';
 
 /** What the bundles that are loaded later may use of this script. They share its state through here. */
@@ -29,18 +32,24 @@ export const toolkit = {
   CONTROLS,
   FIELDS,
   HEADINGS,
+  OPTIONS,
   POPUPS,
   ROWS,
   TABLES,
   Layers,
   highlights,
+  beginDropdown,
+  boxOfWidget,
   cellsOf,
   cellUnder,
   chosenOption: (): Element | undefined => dropdown?.chosen,
   dataRowsOf,
+  drawnChoices,
+  editorOf,
   explainAbsence,
   fieldFinder,
   fieldIn,
+  fieldOf,
   fieldValue,
   findCandidates,
   findHeader,
@@ -53,6 +62,7 @@ export const toolkit = {
   isPresent,
   isRendered,
   isSearchBox,
+  isTicked,
   labelsByField,
   leadOf,
   matchSelector,
@@ -61,17 +71,23 @@ export const toolkit = {
   nativeSelectIn,
   nearMisses,
   nextFrame,
+  noteInput,
   owners,
+  pagerOf,
   queryAll,
   refresh,
   regionsOf,
   rescanShadowRoots,
   roleOf,
   segmentedValue,
+  segmentGroupOf,
   settings,
   shadowRoots: roots,
+  shownLists,
+  shownOptions,
   shownText,
   shownValue,
   toggleIn,
   unnoticed,
+  wasTouched,
 };

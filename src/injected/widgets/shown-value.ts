@@ -34,7 +34,7 @@ function isUnseen(element: Element): boolean {
 }
 
 /** The box that a user takes for the dropdown. Its input is often a sliver, with the choices drawn beside it. */
-function boxOfWidget(control: Element): Element {
+export function boxOfWidget(control: Element): Element {
   if (!(control instanceof HTMLInputElement)) return control;
   const isOwn = (field: Element): boolean =>
     isWithin(control, field) || field.matches(FORM_SHIMS) || !isRendered(field);

@@ -79,13 +79,17 @@ export function textOf(element: Element): string {
   return hasWords(text) ? fold(text) : '';
 }
 
+export function isConcealed(element: Element): boolean {
+  return (
+    element.matches('[type="password"], [autocomplete*="password"], [autocomplete="one-time-code"]') ||
+    /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))
+  );
+}
+
 function heldBy(element: Element, action: ControlFacts['action']): string | undefined {
   if (action !== 'fill' && action !== 'select') return undefined;
   const held = element instanceof HTMLSelectElement ? undefined : engine.fieldValue(element);
-  const isConcealed =
-    element.matches('[type="password"], [autocomplete*="password"], [autocomplete="one-time-code"]') ||
-    /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
-  return held && isConcealed ? '***' : (held ?? shownText(element));
+  return held && isConcealed(element) ? '***' : (held ?? shownText(element));
 }
 
 export function stateOf(element: Element): ControlState {

@@ -17,17 +17,19 @@ export interface GestureTarget extends Address {
   isSecret?: boolean;
 }
 
-export type PageGesture =
-  | {
-      kind: 'click';
-      target: GestureTarget;
-      count?: 2;
-      button?: 'right';
-      /** What the click is for, if it may be only a means to something else. */
-      purpose?: 'focus' | 'open' | 'page';
-    }
+export type PageGesture = {
+  /** Earlier gestures that have turned out to be only the means to this one. It takes the place of the first. */
+  replaces?: string[];
+  /** The click that opened the popup in which this was done. */
+  openedBy?: string;
+  /** It seems to have done nothing. It counts only once an `effect` or an `openedBy` names it. */
+  isIdle?: boolean;
+} & (
+  | { kind: 'click'; target: GestureTarget; count?: 2; button?: 'right'; turnsPage?: boolean }
+  /** Resting on the target opened a menu, which was then used. */
+  | { kind: 'hover'; target: GestureTarget }
   /** The whole of what the field now holds. A secret field has no `value`. */
-  | { kind: 'type'; target: GestureTarget; value?: string }
+  | { kind: 'type'; target: GestureTarget; value?: string; isPartial?: boolean }
   /** The field took its text as one item of a list, and is empty again. */
   | { kind: 'add'; target: GestureTarget; value: string }
   /** A dropdown now holds `values`. */
@@ -36,8 +38,11 @@ export type PageGesture =
   | { kind: 'key'; key: string; target?: GestureTarget }
   /** A page learns only the names of files, and not their folders. */
   | { kind: 'upload'; target: GestureTarget; files: string[] }
-  /** Earlier gestures have turned out to do nothing, or to be part of one that follows. */
-  | { kind: 'retract'; ids: string[] };
+  /** An idle gesture did something after all. */
+  | { kind: 'effect'; of: string }
+  /** Earlier gestures were taken back, as by closing the menu that one opened. */
+  | { kind: 'retract'; ids: string[] }
+);
 
 export interface Stamp {
   id: string;
@@ -54,3 +59,12 @@ export type RecordedGesture = Stamp &
     /** The answer to a `confirm()` or a `prompt()`. */
     | { kind: 'answer'; accepted: boolean; text?: string }
   );
+
+/** The function through which the page reaches Node. */
+export const GESTURE_BINDING = 'catwalkGesture';
+
+export type RecorderMessage =
+  /** `others` are further addresses of the target, for when another frame has a match of the first. */
+  | { gesture: Stamp & PageGesture; others?: Address[] }
+  /** The page's own script is moving through the history. */
+  | { traversesTo: string };
