@@ -83,7 +83,8 @@ const TOOLS = {
   browser_snapshot: '',
   browser_screenshot: '',
   browser_step: 'step',
-  save_workflow: 'workflow label params? omit?',
+  edit_recording: 'drop? reset?',
+  save_workflow: 'workflow label params? omit? from?',
 };
 
 const CODES = {

@@ -12,7 +12,7 @@ import { drag } from './commands/dragging.js';
 import { inspect, offerNearby, tryTarget } from './commands/inspecting.js';
 import { isListed, listRows } from './commands/listing.js';
 import { goto } from './commands/navigation.js';
-import { diagnose, expect, getText, loginState, screenshot, waitFor } from './commands/reading.js';
+import { diagnose, expect, getText, loginState, outlinePage, screenshot, waitFor } from './commands/reading.js';
 import { reloadingIfAsked } from './commands/reloading.js';
 import { addItem, fill, press } from './commands/typing.js';
 import { upload } from './commands/uploading.js';
@@ -111,6 +111,9 @@ const QUESTIONS: {
   }),
   inspect: async ({ most }, driver, deadline) => ({ inspection: await inspect(driver, most, deadline) }),
   try_target: async ({ target }, driver, deadline) => ({ trial: await tryTarget(driver, target, deadline) }),
+  outline_page: async ({ awaitsLoad }, driver, deadline) => ({
+    outline: await outlinePage(driver, awaitsLoad, deadline),
+  }),
   storage_state: async (_request, driver, deadline) => ({
     storageState: await readStorage(driver, driver.seed, deadline),
   }),

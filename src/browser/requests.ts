@@ -1,5 +1,6 @@
 import type { Caption, ShownField } from '../injected/bundles/protocol.js';
 import type { RecordedGesture } from '../injected/bundles/recorder/protocol.js';
+import type { PageOutline } from '../injected/protocol.js';
 import type { ColumnText, LiteralText, Selector } from '../selectors/types.js';
 import type { Gesture } from '../workflow/actions.js';
 import type { ExpectedText, Target } from '../workflow/bound-step.js';
@@ -146,6 +147,8 @@ export type InternalRequest =
   /** Lists the page's controls, once it has settled. */
   | { action: 'inspect'; most?: number; timeoutMs?: number }
   | ({ action: 'try_target'; target: TrialQuery } & Timed)
+  /** Outlines the page, once it has loaded if `awaitsLoad` is set. */
+  | ({ action: 'outline_page'; awaitsLoad: boolean } & Timed)
   /** Reads all cookies, and the local storage of the open pages. */
   | { action: 'storage_state' }
   /** Looks for a login form, once the page has settled or the time is up. */
@@ -185,6 +188,7 @@ export interface InternalAnswers {
   diagnose: { diagnosis: Diagnosis };
   inspect: { inspection: Inspection };
   try_target: { trial: Trial };
+  outline_page: { outline: PageOutline };
   storage_state: { storageState: StorageState };
   login_state: { loginState: LoginState };
 }

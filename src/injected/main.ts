@@ -22,6 +22,7 @@ import { toolkit } from './bundles/toolkit.js';
 import { Layers } from './dom/layers.js';
 import { isWithin } from './dom/tree.js';
 import { adoptFrame, matchInFrame, throughFrame } from './find/frames.js';
+import { outlinePage } from './find/outline.js';
 import { mayBeStale, requireSettled } from './find/pick.js';
 import { findLists, listState, seeListPage } from './lists/lists.js';
 import { readyListControl } from './lists/ready-control.js';
@@ -177,6 +178,7 @@ const api: PageApi = {
   stoppedSubmit: fresh(findStoppedSubmit),
   timersPending,
   showsLogin: fresh(showsLogin),
+  outlinePage: fresh(outlinePage),
   recentWords: fresh(recentWords),
   listState: fresh(listState),
   listsToRead: fresh(listsToRead),

@@ -317,6 +317,7 @@ export interface PageApi {
   stoppedSubmit(): StoppedSubmit | undefined;
   timersPending(limits: TimerLimits): boolean;
   showsLogin(): boolean;
+  outlinePage(): PageOutline;
   recentWords(): string;
   listState(): ListState;
   /** With a query, only those that its match holds or lies in. */
@@ -338,4 +339,14 @@ export interface PageApi {
   /** Where a point of a child frame lies in this one, once nothing covers it. */
   throughFrame(frameId: string, point: Point, guard: boolean): Promise<Point | undefined>;
   localStorage(): { origin: string; localStorage: { name: string; value: string }[] } | undefined;
+}
+
+/** What tells one view from another at the same address. Each text is a selector. */
+export interface PageOutline {
+  /** What is open over the page: a form, or a dialog or menu with no field. */
+  layer?: 'form' | 'dialog';
+  /** The headings, column headings and selected tabs. */
+  titles: string[];
+  /** Search boxes and the fields in a table's cells are left out. */
+  fields: string[];
 }

@@ -4,7 +4,7 @@ import { quoted } from '../core/problems.js';
 import { didYouMean } from '../core/suggest.js';
 import type { Environment } from '../workflow/params.js';
 
-/** What the operator allows. Under `allow` or `readOnly` there is no `browser_step` or `save_workflow`. */
+/** What the operator allows. Under `allow` or `readOnly` there is no `browser_step`, and no recording. */
 export interface ToolLimits {
   /** Offers only the workflows whose reference matches one of these globs, such as `origin-pool/*`. */
   allow?: readonly string[];

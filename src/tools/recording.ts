@@ -1,4 +1,5 @@
-import type { DoneStep } from '../authoring/recorded-workflow.js';
+import { isDeepStrictEqual } from 'node:util';
+import type { PageUse } from '../authoring/page-trail.js';
 import { idFor, unusedName } from '../authoring/step-ids.js';
 import { inData, rewriteStep, substitute, type TextPlace } from '../authoring/step-texts.js';
 import type { ExistenceKeys } from '../catalog/lookup.js';
@@ -6,18 +7,9 @@ import type { PlannedStep, RunPlan } from '../catalog/plan-types.js';
 import { isSecretName, MASK, type Secrets } from '../core/secrets.js';
 import { escapePlaceholders, parseTemplate, placeholdersOf } from '../selectors/template.js';
 import type { Selector } from '../selectors/types.js';
-import { hasTrait } from '../workflow/actions.js';
 import type { WorkflowStep } from '../workflow/definition.js';
+import { kindOf, type RecordedStep } from './recorded-steps.js';
 import type { Played } from './shared-page.js';
-
-export interface RecordedStep extends DoneStep {
-  /** The tool that ran it. */
-  tool: 'browser_step' | 'run_workflow';
-  /** A step that failed is kept only if it wrote or its action was done, since a replay without it would do less. */
-  passed: boolean;
-  /** The console was sent a write, and did not refuse it. */
-  wrote: boolean;
-}
 
 export interface RecordingOptions {
   secrets: Secrets;
@@ -37,15 +29,27 @@ export class Recording {
   readonly extracted: Record<'open' | 'secret', Record<string, string>> = { open: {}, secret: {} };
   /** The value of each secret parameter. */
   readonly secretValues = new Map<string, string>();
-  /** The steps since the last save. */
-  unsaved: RecordedStep[];
+  /** Also those that were saved or dropped, since they tell how the page came to be as it is. */
+  readonly all: RecordedStep[];
+  readonly #dropped = new Set<RecordedStep>();
+  /** The failed runs that have changed the page since the last recorded step. */
+  #unrecorded: PageUse[] = [];
   readonly #ids: Set<string>;
 
   constructor(private readonly options: RecordingOptions) {
-    this.unsaved = [...(options.earlier ?? [])];
-    this.#ids = new Set(this.unsaved.map(({ step }) => step.id));
+    this.all = [...(options.earlier ?? [])];
+    this.#ids = new Set(this.all.map(({ step }) => step.id));
     for (const [variable, value] of Object.entries(options.variables))
       this.secretValues.set(parameterOf(variable), value);
+  }
+
+  /** The steps that have been neither saved nor dropped. */
+  get unsaved(): RecordedStep[] {
+    return this.all.filter((step) => !this.#dropped.has(step));
+  }
+
+  drop(steps: RecordedStep[]): void {
+    for (const step of steps) this.#dropped.add(step);
   }
 
   /** What an agent itself types into a field such as "Password" or "API Token" is a secret from then on. */
@@ -73,20 +77,55 @@ export class Recording {
     this.#add({ id: '', action: 'run-workflow', workflow, ...given, ...fields, ...keys }, 'run_workflow', played);
   }
 
-  #add(written: WorkflowStep, tool: RecordedStep['tool'], { result, from, isActionDone }: Played): WorkflowStep {
+  #add(written: WorkflowStep, tool: RecordedStep['tool'], played: Played): WorkflowStep {
+    const { result, isActionDone } = played;
     // A check did nothing that a replay should do.
     if (result.held) return written;
     const passed = result.status === 'pass';
-    const wrote = result.writes.some(({ status }) => status === null || status < 400);
-    if (!passed && !wrote && !isActionDone) return written;
+    const writes = result.writes
+      .filter(({ status }) => status === null || status < 400)
+      .map(({ method, path }) => this.options.secrets.mask(`${method} ${path}`));
+    const wrote = writes.length > 0;
+    const use = { ...this.#useOf(written, played), wrote };
+    this.#noteOtherNodes(use);
+    if (!passed && !wrote && !isActionDone) {
+      const hasChangedPage = played.opensPage || use.from !== use.to || !isDeepStrictEqual(use.before, use.after);
+      if (hasChangedPage) this.#unrecorded.push({ ...use, name: `a failed ${written.action}` });
+      return written;
+    }
     const secrets = new Set<string>();
     const step = this.#tidy(rewriteStep(written, (text, place) => this.#conceal(text, place, secrets)));
-    const needsPage = !hasTrait(step.action, 'opensPage') && /^https?:/.test(from);
-    const url = needsPage ? escapePlaceholders(this.options.secrets.mask(this.#relative(from))) : undefined;
-    const recorded = { step, tool, passed, wrote, params: [...secrets], ...(url && { url }) };
-    this.unsaved.push(recorded);
+    const name = tool === 'run_workflow' ? `run_workflow ${step.workflow}` : `the step ${step.id}`;
+    const trail = [...this.#unrecorded.splice(0), { ...use, name }];
+    const url = played.opensPage ? undefined : use.from;
+    const recorded = { step, tool, passed, wrote, writes, trail, params: [...secrets], ...(url && { url }) };
+    this.all.push(recorded);
     this.options.onRecord?.(recorded);
     return step;
+  }
+
+  #useOf({ action }: WorkflowStep, { result, from, to, before, after, opensPage }: Played): Omit<PageUse, 'name'> {
+    const { secrets } = this.options;
+    const address = (url: string) =>
+      /^https?:/.test(url) ? escapePlaceholders(secrets.mask(this.#relative(url))) : undefined;
+    const hasEdited = result.steps.some((step) => step.status === 'pass' && kindOf(step.action) === 'edit');
+    const kind = kindOf(action);
+    return {
+      // A child workflow with no navigate of its own works on the page that it is given.
+      kind: kind === 'workflow' && !opensPage ? 'press' : kind,
+      from: address(from),
+      to: address(to),
+      ...secrets.maskDeep({ before, after }),
+      ...(result.status === 'fail' && hasEdited && { leftFormFilled: true }),
+    };
+  }
+
+  /** Between two agents of a graph, its other nodes may have used the page. */
+  #noteOtherNodes({ from, before }: Omit<PageUse, 'name'>): void {
+    const last = this.options.earlier?.at(-1);
+    const left = last === this.all.at(-1) && this.#unrecorded.length === 0 ? last?.trail?.at(-1) : undefined;
+    if (left && (left.to !== from || (left.after && before && left.after.layer !== before.layer)))
+      this.#unrecorded.push({ name: 'another node', kind: 'workflow', to: from });
   }
 
   #noteTypedSecret({ preview, definition }: PlannedStep): void {

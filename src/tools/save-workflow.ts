@@ -1,18 +1,22 @@
 import { z } from 'zod';
 import { notSaved, parseReference, writeNewWorkflow } from '../authoring/new-file.js';
 import { type Parameterised, parameterise } from '../authoring/parameterise.js';
-import { formatWorkflow, workflowOf } from '../authoring/recorded-workflow.js';
+import { type DoneStep, formatWorkflow, workflowOf } from '../authoring/recorded-workflow.js';
 import { unusedName } from '../authoring/step-ids.js';
+import { rewriteStep, substitute } from '../authoring/step-texts.js';
 import { planWorkflow } from '../catalog/plan.js';
 import type { PlannedStep } from '../catalog/plan-types.js';
 import { messageOf } from '../core/errors.js';
 import { quoted } from '../core/problems.js';
 import { shellWord } from '../core/shell-word.js';
+import { hasTrait } from '../workflow/actions.js';
 import type { WorkflowDefinition } from '../workflow/definition.js';
 import { variablesOf } from '../workflow/params.js';
-import type { RecordedStep } from './recording.js';
+import { joinSteps, type RecordedStep, writesOf } from './recorded-steps.js';
 import { type AgentTool, defineTool, textResult } from './tool.js';
 import type { Workbench } from './workbench.js';
+
+const DELETES = /\b(delete|remove|destroy)\b/i;
 
 const input = z.strictObject({
   workflow: z.string().describe('A new reference, resource/operation, such as origin-pool/rename'),
@@ -22,6 +26,7 @@ const input = z.strictObject({
     .default({})
     .describe('Each parameter with the value that the steps used, such as {"name": "shop"}'),
   omit: z.array(z.string()).default([]).describe('The ids of recorded steps that were detours'),
+  from: z.string().optional().describe("The id of this task's first step. Those before it are left out"),
 });
 
 export function saveWorkflow(bench: Workbench): AgentTool {
@@ -30,17 +35,20 @@ export function saveWorkflow(bench: Workbench): AgentTool {
     description:
       'Writes the steps that browser_step has recorded since the last save to the catalog, so that run_workflow can ' +
       'repeat them with other values. Explore with values that nothing else in the steps spells, and record a check of the ' +
-      'result. Calls of run_workflow are not included.',
+      'result. Calls of run_workflow are not included. edit_recording shows the steps.',
     input,
     readOnly: false,
     handler: (request, context) => bench.page.inTurn(context, async () => textResult(await save(request, bench))),
   });
 }
 
-async function save({ label, params, omit, ...request }: z.output<typeof input>, bench: Workbench): Promise<string> {
+async function save(
+  { label, params, omit, from, ...request }: z.output<typeof input>,
+  bench: Workbench,
+): Promise<string> {
   const { offer, recording, secrets } = bench;
   const { ref, resource, operation } = parseReference(request.workflow);
-  const steps = chosenSteps(recording.unsaved, omit);
+  const steps = chosenSteps(recording.unsaved, omit, from);
   const writer = steps.find(({ wrote }) => wrote);
   if (operation === 'read' && writer)
     throw notSaved(`The step ${writer.step.id} sent a write, so the operation is not "read".`);
@@ -52,7 +60,11 @@ async function save({ label, params, omit, ...request }: z.output<typeof input>,
     resource,
     operation,
   };
-  const recorded = workflowOf(head, steps);
+  const joined = joinSteps(recording.all, steps, (cause) =>
+    notSaved(`This cannot be replayed: ${cause}. Keep the step that opened it, or navigate and do the steps again.`),
+  );
+  if (from === undefined) refuseEarlierTask(steps, joined.steps, operation, params);
+  const recorded = workflowOf(head, joined.steps);
   const saved = parameterise(recorded, params, recording.secretValues);
   await checkSameSteps(recorded, saved, bench);
   const root = offer.catalog?.folder ?? offer.folder;
@@ -60,23 +72,62 @@ async function save({ label, params, omit, ...request }: z.output<typeof input>,
   const file = writeNewWorkflow(root, ref, formatWorkflow(saved.workflow));
 
   const gaps = recording.unsaved.filter(({ passed, tool }) => !passed && tool === 'browser_step');
-  recording.unsaved = [];
+  const writes = writesOf(steps);
+  recording.drop(recording.unsaved);
   return [
     `Saved ${ref} to ${file}, with the steps ${saved.workflow.steps.map(({ id }) => id).join(', ')}.`,
+    secrets.mask(`Recorded writes, which each replay sends: ${writes.join('; ') || 'none'}.`),
+    ...joined.notes.map((note) => `note: ${secrets.mask(note)}`),
     ...summaryOf(ref, saved),
     ...gaps.map(({ step }) => `warning: ${step.id} reached the page but failed, so it is not in the workflow.`),
   ].join('\n');
 }
 
-function chosenSteps(unsaved: RecordedStep[], omit: string[]): RecordedStep[] {
+function chosenSteps(unsaved: RecordedStep[], omit: string[], from?: string): RecordedStep[] {
   const steps = unsaved.filter(({ passed, tool }) => passed && tool === 'browser_step');
   const ids = steps.map(({ step }) => step.id);
-  const unknown = omit.find((id) => !ids.includes(id));
+  const unknown = [...omit, from ?? []].flat().find((id) => !ids.includes(id));
   if (unknown !== undefined)
     throw notSaved(`No recorded step is ${quoted(unknown)}. They are: ${ids.join(', ') || 'none'}.`);
-  const kept = steps.filter(({ step }) => !omit.includes(step.id));
+  const kept = steps.slice(from === undefined ? 0 : ids.indexOf(from)).filter(({ step }) => !omit.includes(step.id));
   if (kept.length === 0) throw notSaved('There is no recorded step. Run some with browser_step first.');
   return kept;
+}
+
+/**
+ * A write that more work follows may be left over from an earlier task. It is taken for that if it deletes, if the
+ * workflow is a delete, or if it has nothing to do with the parameters and another page was opened after it.
+ */
+function refuseEarlierTask(kept: RecordedStep[], joined: DoneStep[], operation: string, params: object): void {
+  const values = Object.entries(params).flatMap(([name, given]) =>
+    [given].flat().map((value) => ({ name, value: String(value) })),
+  );
+  const usesParams = (steps: DoneStep[]) => {
+    let isUsed = false;
+    for (const { step } of steps)
+      rewriteStep(step, (text, place) =>
+        substitute(text, place, values, () => {
+          isUsed = true;
+        }),
+      );
+    return isUsed;
+  };
+  const leftOver = kept.filter(({ step, wrote, writes = [] }, index) => {
+    if (!wrote) return false;
+    const place = joined.findIndex((done) => done.step === step) + 1;
+    const isLast = !kept.slice(index + 1).some((later) => later.wrote);
+    if (!isLast && (operation === 'delete' || [step.id, ...writes].some((text) => DELETES.test(text)))) return true;
+    const opensPage = joined.slice(place).some((done) => hasTrait(done.step.action, 'opensPage'));
+    return opensPage && values.length > 0 && !usesParams(joined.slice(0, place)) && usesParams(joined.slice(place));
+  });
+  const last = leftOver.at(-1);
+  if (!last) return;
+  const later = kept.slice(kept.indexOf(last) + 1);
+  const start = later.find(({ step }) => hasTrait(step.action, 'opensPage')) ?? later[0];
+  throw notSaved(
+    `These writes may belong to an earlier task, and each replay would send them: ${writesOf(leftOver).join('; ')}. ` +
+      `Give "from" the id of this task's first step, such as ${start?.step.id}, or ${kept[0]?.step.id} to save them all.`,
+  );
 }
 
 /** With the recorded values, the workflow must do exactly what was recorded. */

@@ -1,14 +1,17 @@
 import { type AnswerTo, type BrowserRequest, type BrowserTool, request } from '../browser/browser-tool.js';
 import { gateUnavailable } from '../browser/gate/gate.js';
-import type { RunPlan } from '../catalog/plan-types.js';
+import type { PlannedStep, RunPlan } from '../catalog/plan-types.js';
 import { abortedError, untilAborted } from '../core/deadline.js';
 import { codeOf } from '../core/errors.js';
 import type { Secrets } from '../core/secrets.js';
+import type { PageOutline } from '../injected/protocol.js';
 import { withDescendants } from '../runner/outline.js';
 import { runPlan } from '../runner/run-plan.js';
 import type { FailureDetail, PlayOptions, RunEvent, WorkflowRunResult } from '../runner/types.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
 import type { ToolContext } from './tool.js';
+
+const OUTLINE_MS = 5000;
 
 export interface PageOptions {
   /** The same tool for as long as it lives, and then a new one. */
@@ -36,6 +39,11 @@ export interface Played {
   /** Where the page was before the run, and after it. */
   from: string;
   to: string;
+  /** What the page showed before a lone step, and after it. */
+  before?: PageOutline;
+  after?: PageOutline;
+  /** Its first step is a `navigate`. */
+  opensPage: boolean;
 }
 
 /** The page, while it is one call's turn. */
@@ -122,6 +130,9 @@ export class SharedPage {
       onProgress({ progress: index + 1, total, message: description ?? stepId });
     };
     for (const value of secrets.values) plan.secrets.add(value);
+    const opensPage = opensWithNavigate(plan.steps);
+    const isLoneStep = plan.workflow.operation === 'step';
+    const before = isLoneStep && !opensPage ? await outlineOf(browser, false, signal) : undefined;
     const from = await addressOf(browser);
     const write = noteWrite?.();
     try {
@@ -135,7 +146,10 @@ export class SharedPage {
       });
       if (result.sideEffects === 'none') write?.withdraw();
       const isActionDone = failure?.phase === 'wait_for';
-      return { result, failure, isActionDone, from, to: await addressOf(browser) };
+      // A run waits for what its inputs began, but not for a page that it only opened.
+      const awaitsLoad = opensPage && result.status === 'pass';
+      const after = isLoneStep ? await outlineOf(browser, awaitsLoad, signal) : undefined;
+      return { result, failure, isActionDone, from, to: await addressOf(browser), before, after, opensPage };
     } finally {
       for (const value of plan.secrets.values) secrets.add(value);
     }
@@ -146,6 +160,19 @@ export class SharedPage {
 function isWholeOperation({ workflow, steps }: RunPlan): boolean {
   const children = steps.flatMap(withDescendants).flatMap(({ child }) => child ?? []);
   return workflow.operation !== 'step' || children.some((child) => child.workflow.operation !== 'read');
+}
+
+function opensWithNavigate(steps: PlannedStep[]): boolean {
+  const first = steps.find(({ skipped }) => !skipped);
+  return first?.child ? opensWithNavigate(first.child.steps) : first?.definition.action === 'navigate';
+}
+
+/** A page that cannot be asked has no outline. The step itself reports what is wrong with it. */
+function outlineOf(browser: BrowserTool, awaitsLoad: boolean, signal: AbortSignal): Promise<PageOutline | undefined> {
+  return request(browser, { action: 'outline_page', awaitsLoad, timeoutMs: OUTLINE_MS }, signal).then(
+    (answer) => answer?.outline,
+    () => undefined,
+  );
 }
 
 async function addressOf(browser: BrowserTool): Promise<string> {

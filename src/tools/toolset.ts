@@ -1,6 +1,7 @@
 import { existenceOf } from '../catalog/lookup.js';
 import { Secrets } from '../core/secrets.js';
 import { isRunAnswer } from './answers.js';
+import { editRecording } from './edit-recording.js';
 import { checkLimits, type ToolLimits } from './limits.js';
 import { Offer } from './offer.js';
 import { browserScreenshot, browserSnapshot, browserStep } from './page-tools.js';
@@ -67,7 +68,7 @@ export function openToolset(options: ToolsetOptions): Toolset {
     runWorkflow(bench, limits.readOnly),
     browserSnapshot(bench),
     browserScreenshot(bench),
-    ...(offer.isLimited ? [] : [browserStep(bench), saveWorkflow(bench)]),
+    ...(offer.isLimited ? [] : [browserStep(bench), editRecording(bench), saveWorkflow(bench)]),
   ];
   return {
     tools: [listWorkflows(bench), describeWorkflow(bench), ...onPage.map((tool) => withMaskedErrors(tool, secrets))],

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Deadline } from '../../core/deadline.js';
 import { messageOf, ToolError } from '../../core/errors.js';
-import type { Goal } from '../../injected/protocol.js';
+import type { Goal, PageOutline } from '../../injected/protocol.js';
 import type { ExpectedText, Target } from '../../workflow/bound-step.js';
 import type { SiteProfile } from '../../workflow/site-profile.js';
 import { locate } from '../input/locate.js';
@@ -72,6 +72,11 @@ export async function screenshot(
 
 export function diagnose({ run, tab }: Driver, nearby: string[]): Diagnosis {
   return { pageUrl: tab.url, consoleErrors: [...run.consoleErrors], nearby };
+}
+
+export async function outlinePage(driver: Driver, awaitsLoad: boolean, deadline: Deadline): Promise<PageOutline> {
+  if (awaitsLoad) await settle(driver, driver.limits.settle.loading, deadline);
+  return driver.askPage(deadline.renewed(), 'outlinePage');
 }
 
 export async function loginState(

@@ -5,7 +5,7 @@ import { slugOf } from '../../../authoring/step-ids.js';
 import { DEFAULT_TIMEOUT_MS } from '../../../browser/requests.js';
 import { ToolError } from '../../../core/errors.js';
 import { safeFileName } from '../../../files/work-folder.js';
-import type { RecordedStep } from '../../../tools/recording.js';
+import type { RecordedStep } from '../../../tools/recorded-steps.js';
 import type { WorkflowStep } from '../../../workflow/definition.js';
 import type { NodeContext } from '../../engine/node.js';
 import { settingsOf } from '../../nodes/shared-session.js';

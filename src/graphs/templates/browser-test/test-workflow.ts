@@ -2,7 +2,7 @@ import { workflowOf } from '../../../authoring/recorded-workflow.js';
 import { unusedName } from '../../../authoring/step-ids.js';
 import { ToolError } from '../../../core/errors.js';
 import { escapePlaceholders } from '../../../selectors/template.js';
-import type { RecordedStep } from '../../../tools/recording.js';
+import { joinSteps, type RecordedStep } from '../../../tools/recorded-steps.js';
 import type { WorkflowDefinition, WorkflowStep } from '../../../workflow/definition.js';
 import type { RunScope } from '../../engine/skill.js';
 import { type Proof, prove } from './checks.js';
@@ -26,7 +26,9 @@ export async function testWorkflowOf(test: Test, all: RecordedStep[], run: RunSc
     run.warn(`The step ${step.id} reached the page but failed, so it is not in the generated test.`);
 
   const head = { id: `test-${test.name}`, label: test.title, resource: 'test', operation: 'test' };
-  const whole = workflowOf(head, recorded);
+  const joined = joinSteps(all, recorded, notReplayable);
+  for (const note of joined.notes) run.warn(`In the generated test, ${note}`);
+  const whole = workflowOf(head, joined.steps);
   const workflow = { ...whole, steps: whole.steps.flatMap(flatten) };
   const replay = await replayOf(workflow, run);
   const writer = recorded.find(({ wrote }) => wrote)?.step.id;
