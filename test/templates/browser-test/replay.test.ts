@@ -7,7 +7,7 @@ import { appliedWrites, startConsole } from '../../support/console.js';
 import { servePages } from '../../support/pages.js';
 import { runPlaywright } from '../../support/playwright.js';
 import { startSmallSite } from '../../support/small-site.js';
-import { preflight, runSpec, step, verdict } from './script.js';
+import { DONE, preflight, runSpec, step, verdict } from './script.js';
 
 const CATALOG = ['--catalog', join(ROOT, 'catalog')];
 const LISTED = { description: 'The health check is listed', expected: 'shop' };
@@ -66,6 +66,26 @@ describe('the two generated files', { timeout: 240_000 }, () => {
       site.settings.dropWrites = true;
       expect(await replay()).toEqual({ code: 1, output: expect.stringContaining(missingRow[kind]) });
     }
+  });
+
+  it('go to the page that a failed step had opened', async () => {
+    const site = await startSmallSite();
+    const miss = { id: 'miss', action: 'click', selector: '#none', wait_timeout_ms: 50 };
+    const { code, cwd, stdout } = await runSpec(
+      [
+        preflight(),
+        step({ action: 'navigate', url: '/pools' }),
+        // biome-ignore lint/suspicious/noThenProperty: the format's name for sub-steps
+        step({ action: 'navigate', url: '/checks', then: [miss] }),
+        step({ action: 'click', selector: "button:text('Save')" }),
+        { answer: DONE },
+      ],
+      ['--base-url', site.url],
+    );
+
+    expect(code, stdout).toBe(0);
+    expect(parse(read(cwd, 'spec.yaml')).steps.map(({ url }) => url)).toEqual(['/pools', '/checks', undefined]);
+    expect(read(cwd, 'spec.spec.js')).toMatch(/\/pools.*\/checks.*Save/s);
   });
 
   it('name a refused write whose banner shows at once, and take an answer that is never read', async () => {
