@@ -14,6 +14,7 @@ import { isListed, listRows } from './commands/listing.js';
 import { goto } from './commands/navigation.js';
 import { diagnose, expect, getText, loginState, outlinePage, screenshot, waitFor } from './commands/reading.js';
 import { reloadingIfAsked } from './commands/reloading.js';
+import { awaitSight, sight, survey } from './commands/surveying.js';
 import { addItem, fill, press } from './commands/typing.js';
 import { upload } from './commands/uploading.js';
 import { countChanges, readFields } from './commands/viewing.js';
@@ -114,6 +115,10 @@ const QUESTIONS: {
   outline_page: async ({ awaitsLoad }, driver, deadline) => ({
     outline: await outlinePage(driver, awaitsLoad, deadline),
   }),
+  sight: async ({ target, mode, waits }, driver, deadline) => ({
+    matches: await (waits ? awaitSight : sight)(driver, target, mode, deadline),
+  }),
+  survey: async ({ order }, driver, deadline) => ({ survey: await survey(driver, order, deadline) }),
   storage_state: async (_request, driver, deadline) => ({
     storageState: await readStorage(driver, driver.seed, deadline),
   }),

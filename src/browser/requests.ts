@@ -1,6 +1,6 @@
-import type { Caption, ShownField } from '../injected/bundles/protocol.js';
+import type { Caption, ShownField, Sighted, Survey, SurveyOrder } from '../injected/bundles/protocol.js';
 import type { RecordedGesture } from '../injected/bundles/recorder/protocol.js';
-import type { PageOutline } from '../injected/protocol.js';
+import type { Mode, PageOutline } from '../injected/protocol.js';
 import type { ColumnText, LiteralText, Selector } from '../selectors/types.js';
 import type { Gesture } from '../workflow/actions.js';
 import type { ExpectedText, Target } from '../workflow/bound-step.js';
@@ -149,6 +149,10 @@ export type InternalRequest =
   | ({ action: 'try_target'; target: TrialQuery } & Timed)
   /** Outlines the page, once it has loaded if `awaitsLoad` is set. */
   | ({ action: 'outline_page'; awaitsLoad: boolean } & Timed)
+  /** The target's best matches: now or, with `waits`, as soon as it is there or the page has come to rest. */
+  | ({ action: 'sight'; mode: Mode; waits?: boolean } & Aimed)
+  /** The facts about the page's controls that a repair ranks them by. */
+  | ({ action: 'survey'; order: SurveyOrder } & Timed)
   /** Reads all cookies, and the local storage of the open pages. */
   | { action: 'storage_state' }
   /** Looks for a login form, once the page has settled or the time is up. */
@@ -189,6 +193,8 @@ export interface InternalAnswers {
   inspect: { inspection: Inspection };
   try_target: { trial: Trial };
   outline_page: { outline: PageOutline };
+  sight: { matches: Sighted[] };
+  survey: { survey: Survey };
   storage_state: { storageState: StorageState };
   login_state: { loginState: LoginState };
 }

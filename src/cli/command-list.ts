@@ -5,6 +5,7 @@ import * as inspect from './commands/inspect.js';
 import * as list from './commands/list.js';
 import * as login from './commands/login.js';
 import * as mcp from './commands/mcp.js';
+import * as repair from './commands/repair.js';
 import * as run from './commands/run.js';
 import * as show from './commands/show.js';
 import * as suite from './commands/suite.js';
@@ -14,4 +15,20 @@ import * as validate from './commands/validate.js';
 import * as worker from './commands/worker.js';
 
 /** In the order of `--help`. A command's file only declares it; what it does is imported when it runs. */
-export const COMMANDS = [run, validate, list, show, demo, inspect, login, suite, sweep, worker, graph, test, init, mcp];
+export const COMMANDS = [
+  run,
+  validate,
+  list,
+  show,
+  demo,
+  inspect,
+  repair,
+  login,
+  suite,
+  sweep,
+  worker,
+  graph,
+  test,
+  init,
+  mcp,
+];

@@ -8,7 +8,7 @@ import { milliseconds, oneOf, PARAMS, SWITCH, TEXT, TEXTS, type ValueType } from
 const RUNNING = ['run', 'suite', 'demo', 'graph run', 'test', 'mcp'] as const;
 const REPORTING = ['run', 'suite', 'demo', 'graph run', 'test'] as const;
 /** The commands that open the user's console. `demo` brings a console of its own. */
-const ON_CONSOLE = ['run', 'suite', 'graph run', 'test', 'mcp', 'inspect', 'login'] as const;
+const ON_CONSOLE = ['run', 'suite', 'graph run', 'test', 'mcp', 'inspect', 'repair', 'login'] as const;
 const WITH_BROWSER = [...ON_CONSOLE, 'demo', 'worker'] as const;
 const READING_CATALOG = ['list', 'show', 'validate', 'graph validate'] as const;
 const MANAGING_GRAPHS = ['graph show', 'graph list', 'graph upload', 'graph download'] as const;
@@ -54,7 +54,7 @@ export const OPTIONS = {
     flag: '-p, --param <name=value>',
     help: 'a parameter; repeat a name for a list',
     type: TEXTS,
-    commands: ['run', 'suite'],
+    commands: ['run', 'suite', 'repair'],
     isFlagOnly: true,
   },
   set: {
@@ -70,13 +70,13 @@ export const OPTIONS = {
     flag: '--params-file <file>',
     help: 'parameters from a YAML, JSON or .env file',
     type: TEXT,
-    commands: ['run', 'suite'],
+    commands: ['run', 'suite', 'repair'],
   },
   json: {
     flag: '--json',
     help: 'print one JSON value on standard output',
     type: SWITCH,
-    commands: [...REPORTING, ...READING_CATALOG, ...MANAGING_GRAPHS, 'inspect', 'login'],
+    commands: [...REPORTING, ...READING_CATALOG, ...MANAGING_GRAPHS, 'inspect', 'repair', 'login'],
   },
   dryRun: {
     flag: '--dry-run',
@@ -95,7 +95,7 @@ export const OPTIONS = {
     flag: '--timeout <ms>',
     help: 'for steps without wait_timeout_ms (default 10000)',
     type: milliseconds(1),
-    commands: RUNNING,
+    commands: [...RUNNING, 'repair'],
     run: { as: 'timeoutMs', toWorkers: true },
   },
   strict: {
@@ -192,7 +192,7 @@ export const OPTIONS = {
     help: "cookies and local storage, in Playwright's format",
     type: TEXT,
     // `login` has a flag of this name too, for a file to write.
-    commands: ['run', 'suite', 'graph run', 'test', 'mcp', 'inspect', 'worker'],
+    commands: ['run', 'suite', 'graph run', 'test', 'mcp', 'inspect', 'repair', 'worker'],
     overruledBy: ['cdp', 'profile'],
     session: true,
   },

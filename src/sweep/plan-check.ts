@@ -2,7 +2,7 @@
 
 import type { Catalog } from '../catalog/catalog.js';
 import { isSurroundingsCode } from '../core/errors.js';
-import type { SuiteResult } from '../suite/result.js';
+import type { RunData } from '../runner/types.js';
 import { caseOfOne, type SweepCase } from './cases.js';
 import { causeOfError, sweepCause } from './causes.js';
 import { type Entry, isValid, removalParamsOf, rowParamOf, type ValidEntry } from './entries.js';
@@ -16,6 +16,13 @@ interface Waiting {
   entry: ValidEntry;
   param: string;
   list: Trial;
+}
+
+/** What the first round made of one list. */
+export interface ListReading {
+  name: string;
+  error?: { code: string; message: string };
+  runs?: { record: { data?: RunData } }[];
 }
 
 export class CheckPlan {
@@ -43,7 +50,7 @@ export class CheckPlan {
   }
 
   /** The second round: these cases, each with a row that the first round found, or else not tried. */
-  withRows(cases: SweepCase[], lists: SuiteResult): Promise<SweepCase[]> {
+  withRows(cases: SweepCase[], lists: { cases: ListReading[] }): Promise<SweepCase[]> {
     return Promise.all(
       cases.map(async (item) => {
         const waiting = this.#waiting.get(item.name);
@@ -85,7 +92,7 @@ export class CheckPlan {
     }
   }
 
-  async #onRow({ entry, param, list }: Waiting, lists: SuiteResult): Promise<Trial | Untried> {
+  async #onRow({ entry, param, list }: Waiting, lists: { cases: ListReading[] }): Promise<Trial | Untried> {
     const { error, runs = [] } = lists.cases.find(({ name }) => name === list.place.ref) ?? {};
     if (error) {
       const isGeneral = error.code === 'aborted' || isSurroundingsCode(error.code);

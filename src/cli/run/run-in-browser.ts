@@ -5,14 +5,15 @@ import { reportOfRuns } from '../../report/report.js';
 import { withDescendants } from '../../runner/outline.js';
 import { exitCodeOfResult } from '../exit-code.js';
 import { type OpenedSession, openSession } from '../open-session.js';
-import { printJson } from '../output.js';
+import { print, printJson } from '../output.js';
+import { repairHint } from '../repair/hint.js';
 import type { Settings } from '../settings.js';
 import { printTables } from './data-table.js';
 import { Evidence, newRunFolder } from './evidence.js';
 import { findLeftTab, leaveTab, refusalToGoOn, reopenPage } from './left-tab.js';
 import { play, printSummary } from './play.js';
 
-export type RunCommandSettings = Settings & { from?: string };
+export type RunCommandSettings = Settings & { from?: string; reference?: string };
 
 /** Stands in for a browser whose start was interrupted, so that such a run has a result like any other. */
 const NEVER_STARTED: BrowserTool = { execute: () => Promise.reject(abortedError()) };
@@ -47,6 +48,8 @@ export async function runInBrowser(
     const options = { signal, log, from, screenshotDir: evidence.screenshotDir };
     const { result, record } = await play(browser ?? NEVER_STARTED, plan, settings, options);
     printSummary(record);
+    const hint = settings.reference && repairHint(settings.reference, plan, result);
+    if (hint) print(hint);
     await printTables(record);
     result.warnings.push(...(await evidence.write(reportOfRuns(record.label, [record]))));
     if (settings.json) printJson(result);
@@ -66,7 +69,7 @@ function hasScreenshotStep({ steps }: RunPlan): boolean {
 /**
  * The console whose saved login the run uses: the base URL, else the origin of a first step that opens an absolute URL.
  */
-function consoleOf({ baseUrl, steps }: RunPlan): string | undefined {
+export function consoleOf({ baseUrl, steps }: RunPlan): string | undefined {
   const first = steps.find((step) => !step.skipped)?.preview;
   return baseUrl ?? (first?.action === 'navigate' && URL.canParse(first.url) ? new URL(first.url).origin : undefined);
 }

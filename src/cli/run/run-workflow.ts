@@ -24,7 +24,7 @@ export async function runWorkflow(name: string, settings: RunCommandSettings): P
     const plan = await loadPlan(name, settings);
     // Made here, because it refuses a --from that names no step.
     const outline = new Outline(plan, settings.from);
-    if (!settings.dryRun) return await runInBrowser(plan, settings, signal, started);
+    if (!settings.dryRun) return await runInBrowser(plan, { ...settings, reference: name }, signal, started);
     (await import('./dry-run.js')).printDryRun(plan, outline);
     return EXIT.passed;
   } finally {

@@ -47,6 +47,7 @@ type Looking =
   | 'read_rows'
   | 'read_fields'
   | 'goto'
+  | 'sight'
   | 'screenshot';
 type Aimed<Request> = Request extends { action: infer Action }
   ? 'target' extends keyof Request

@@ -1,4 +1,4 @@
-import type { LiteralText, PatternText } from '../../selectors/types.js';
+import type { LiteralText, PatternText, Scope, Selector } from '../../selectors/types.js';
 import type { Mode, Point, Query } from '../protocol.js';
 import type { Locator } from './inspect/locator.js';
 
@@ -59,6 +59,59 @@ export interface InspectApi {
   nextAddress(key: number): Address | undefined;
   /** What there is to say of a query beyond its matches. */
   remarkOn(query: Query, mode: Mode): string | undefined;
+}
+
+/** One match of a query. */
+export interface Sighted {
+  /** Its own key, then those of the elements around it that have one. A key lasts as long as its element. */
+  keys: string[];
+  ignoredContext: boolean;
+  behindDialog: boolean;
+}
+
+export interface SurveyOrder {
+  /** Only what lies inside its matches. */
+  within?: Selector;
+  /** What `inContext` and `showsContext` are about. */
+  scope?: Scope;
+  /** Headings, labels and messages too. */
+  withTexts?: boolean;
+  /** Leaves out the words around each item, which are slow to find. */
+  isBrief?: boolean;
+}
+
+/** A control, or with the action `assert` a text. */
+export interface SurveyedItem extends Pick<ControlFacts, 'role' | 'action'> {
+  key: string;
+  text: string;
+  /** What it is called, the most visible first. */
+  names: string[];
+  placeholders: string[];
+  /** Its id, `name` and test attributes. */
+  marks: string[];
+  /** The labels and headings above it, from the nearest outward. */
+  titles: string[];
+  rowNames: string[];
+  inContext?: boolean;
+  /** No dialog, panel or menu is open above it. */
+  onTop?: boolean;
+  inDialog?: boolean;
+  behindDialog?: boolean;
+  inNavigation?: boolean;
+  isError?: boolean;
+  isSearch?: boolean;
+  takesText?: boolean;
+  opensList?: boolean;
+}
+
+export interface Survey {
+  items: SurveyedItem[];
+  showsContext: boolean;
+}
+
+export interface SurveyApi {
+  sight(query: Query, mode: Mode): Sighted[];
+  survey(order: SurveyOrder): Survey;
 }
 
 /** Asks for the Playwright locator of a query's element. */
@@ -155,7 +208,7 @@ export interface RecorderApi {
 
 /** By the name of their bundle. */
 export interface Extras {
-  inspect: InspectApi & LocatorApi;
+  inspect: InspectApi & SurveyApi & LocatorApi;
   fields: FieldsApi;
   overlay: OverlayApi;
   masks: MaskApi;

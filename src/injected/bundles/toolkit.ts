@@ -13,6 +13,7 @@ import { owners } from '../find/frames.js';
 import { explainAbsence } from '../find/pick.js';
 import { fieldFinder, findShown, matchSelector } from '../find/query.js';
 import { leadOf, regionsOf } from '../find/regions.js';
+import { narrow } from '../find/scopes.js';
 import { pagerOf } from '../lists/controls.js';
 import { shownLists } from '../lists/lists.js';
 import { cellsOf, cellUnder, dataRowsOf, findHeader, headersOf, headerText, ROWS, TABLES } from '../lists/tables.js';
@@ -68,6 +69,7 @@ export const toolkit = {
   matchSelector,
   nameOfRow,
   namesOf,
+  narrow,
   nativeSelectIn,
   nearMisses,
   nextFrame,

@@ -5,6 +5,7 @@ import { AddressBook } from './addresses.js';
 import { findControls } from './controls.js';
 import { findNearest, type Ranked } from './nearest.js';
 import { locatorApi } from './sighting.js';
+import { surveyApi } from './survey.js';
 
 /** The entry of the bundle that lists a frame's controls. */
 
@@ -71,4 +72,4 @@ const api: InspectApi = {
   },
 };
 
-Object.assign(engine.extras, api, locatorApi);
+Object.assign(engine.extras, api, surveyApi, locatorApi);

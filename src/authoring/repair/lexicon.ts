@@ -1,0 +1,133 @@
+// What the words on a console's controls mean. English only: in another language, only spelling is compared.
+
+const list = (text: string): string[] => text.split(/\s*,\s*/).map((entry) => entry.trim());
+
+/** Each line is one thing that a control can do. A repair never swaps, adds or drops one of these. */
+export const VERBS = [
+  'add, create, new, create new, add new, make',
+  'delete, remove, erase, destroy, trash',
+  'edit, modify, change, update, amend',
+  'save, submit, apply, commit',
+  'cancel, abort, never mind',
+  'close, dismiss',
+  'clone, duplicate',
+  'next, continue, proceed, next step',
+  'back, previous, prev, go back',
+  'finish, done',
+  'confirm, ok, okay, yes',
+  'search, find, filter, look up',
+  'refresh, reload',
+  'restart, reboot',
+  'enable, activate, turn on, switch on, enabled, active',
+  'disable, deactivate, turn off, switch off, disabled, inactive',
+  'sign in, log in, login, signin, log on',
+  'sign out, log out, logout, signout, log off',
+  'sign up, register',
+  'upload, attach',
+  'start, begin, launch',
+  'stop, halt',
+  'configure, set up, setup',
+  'retry, try again',
+  'created, added',
+  'deleted, removed',
+  'saved, updated, applied',
+  ...list(`copy, reset, clear, discard, import, export, download, hide, move, rename, archive, restore, publish, send,
+    test, run, pause, resume, approve, reject, revoke, purge, lock, unlock, undo, preview, deploy, install, uninstall,
+    block, deny, allow, expand, collapse, connect, disconnect`),
+].map(list);
+
+/** Each line is one thing under several names. */
+export const SYNONYMS = [
+  'description, summary',
+  'comment, note, remark',
+  'name, title',
+  'host, hostname, host name',
+  'domain, domain name',
+  'username, user name, user, user id, login name',
+  'email, e mail, email address, e mail address, mail',
+  'password, passphrase, pass phrase',
+  'phone, telephone, phone number, telephone number',
+  'ip, ip address',
+  'url, web address, uri',
+  'postcode, postal code, post code, zip, zip code',
+  'first name, given name, forename',
+  'last name, surname, family name',
+  'type, kind',
+  'status, state',
+  'label, tag',
+  'folder, directory',
+  'region, location',
+  'timeout, time out, time limit',
+  'interval, frequency, period',
+  'quantity, amount',
+  'setting, preference',
+  'company, organization',
+  'picture, image, photo',
+  'method, verb',
+  'retries, attempts',
+].map(list);
+
+/** Each line is one word in several spellings. */
+export const SPELLINGS = [
+  'maximum, max',
+  'minimum, min',
+  'number, num, nr',
+  'description, desc, descr',
+  'configuration, config, cfg, conf',
+  'address, addr',
+  'password, pwd, passwd',
+  'certificate, cert',
+  'authentication, auth',
+  'administrator, admin',
+  'application, app',
+  'environment, env',
+  'information, info',
+  'organization, organisation, org',
+  'repository, repo',
+  'database, db',
+  'directory, dir',
+  'destination, dest, dst',
+  'source, src',
+  'message, msg',
+  'quantity, qty',
+  'parameter, param',
+  'protocol, proto',
+  'namespace, ns',
+  'identifier, id',
+  'kubernetes, k8s',
+  'second, sec',
+  'millisecond, ms',
+  'telephone, tel',
+  'version, ver',
+  'service, svc',
+  'server, srv',
+  'connection, conn',
+  'delete, del',
+  'color, colour',
+  'license, licence',
+  'center, centre',
+].map(list);
+
+/** Words that come and go without changing which control is meant. */
+export const FILLERS = list(`a, an, the, your, my, this, its, of, for, please, here, now, button, btn, bt,
+  field, input, box, textbox, checkbox, dropdown, successfully,
+  was, has, been, is, changes, section, form, page, tab`);
+
+/** Verbs that only invite the user. One may come or go, but "Show password" is not "Use password". */
+export const PROMPTS = ['enter, choose, select, pick', 'show, view, open, see, go', 'use', 'manage'].map(list);
+
+/** Nouns that say little. One may come or go, but "Port number" is not "Port list". */
+export const VAGUE_NOUNS = list(
+  'number, value, text, item, entry, record, setting, option, detail, information, configuration, list',
+);
+
+/** A unit may be added to a label or dropped from it, but not swapped for another. */
+export const UNITS = list('s, second, millisecond, minute, hour, day, byte, kb, mb, gb, percent');
+
+/** Words that tell a control from its sibling. No other evidence excuses one. */
+export const CONTRASTS =
+  list(`all, every, selected, other, another, more, not, no, non, never, without, only, backup, fallback,
+  primary, secondary, alternate, alternative, default, old, current, first, last, maximum, minimum, draft, as, to, from, and,
+  source, destination, inbound, outbound, internal, external, public, private, local, remote, upper, lower, end, on, off, up, down,
+  in, out, before, after, repeat, again, later, force, permanently, bulk, advanced, legacy, temporary, parent, child, read, write,
+  error, failed, failure, invalid, cannot, unable, warning`);

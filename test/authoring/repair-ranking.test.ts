@@ -1,0 +1,215 @@
+import { describe, expect, test } from 'vitest';
+import { rank, rankTitles } from '../../src/authoring/repair/ranking.js';
+import { likenessOf } from '../../src/authoring/repair/wording.js';
+
+const topic = ['origin-pool', 'Create Origin Pool'];
+
+describe('two labels', () => {
+  test.each([
+    ['Save', 'SAVE'],
+    ['Save', 'Save changes'],
+    ['Save', 'Submit'],
+    ['Add Origin Pool', 'Create Origin Pool'],
+    ['Add Origin Pool', '+ New pool'],
+    ['Add Origin Pool', 'Add a new origin pool'],
+    ['Add Origin Pool', 'Add'],
+    ['Add or Import Pool', 'Add Pool'],
+    ['Delete', 'Remove'],
+    ['Delete', 'Delete pool'],
+    ['Name', 'Pool name'],
+    ['Pool Name', 'Name of the pool'],
+    ['Port', 'Port number'],
+    ['Port', 'Port No.'],
+    ['Port', 'Port (optional)'],
+    ['Timeout', 'Time-out (seconds)'],
+    ['Host name', 'Hostname'],
+    ['E-mail', 'Email address'],
+    ['Domains', 'Domain'],
+    ['Policies', 'Policy'],
+    ['Maximum connections', 'Max conns'],
+    ['Healthy threshold', 'Healthy thresh.'],
+    ['Load Balancer Type', 'LB type'],
+    ['Time to live', 'TTL'],
+    ['Description', 'Descripton'],
+    ['Address', 'Adress'],
+    ['Protocol', 'Protcool'],
+    ['Sign in', 'Log in'],
+    ['Pool saved', 'Pool was saved successfully'],
+    ['Größe', 'GRÖßE'],
+  ])('%j may become %j', (old, now) => {
+    expect(likenessOf(old, now, { topic })).toBeDefined();
+    expect(likenessOf(now, old, { topic })).toBeDefined();
+  });
+
+  test.each([
+    ['Port', 'Backup Port'],
+    ['Port', 'Admin Port'],
+    ['Port', 'Port Name'],
+    ['Port', 'Export'],
+    ['Port 1', 'Port 2'],
+    ['Port', 'Port 2'],
+    ['Zone A', 'Zone B'],
+    ['Zone A', 'Zone'],
+    ['Show password', 'Use password'],
+    ['Port number', 'Port list'],
+    ['Delete', 'Delete All'],
+    ['Delete', 'Clone'],
+    ['Delete', 'Undelete'],
+    ['Delete', 'Deleted'],
+    ['Save', 'Save as draft'],
+    ['Save', 'Save and add another'],
+    ['Save', "Don't save"],
+    ['Enable', 'Disable'],
+    ['Enable TLS', 'Disable TLS'],
+    ['Max', 'Min'],
+    ['Max connections', 'Connections'],
+    ['Import', 'Export'],
+    ['Weight', 'Height'],
+    ['HTTP', 'HTTPS'],
+    ['IPv4', 'IPv6'],
+    ['HTTP to HTTPS', 'HTTPS to HTTP'],
+    ['Password', 'New password'],
+    ['Password', 'Confirm password'],
+    ['Name', 'Namespace'],
+    ['Name', 'User name'],
+    ['DNS Name', 'Name'],
+    ['Timeout (s)', 'Timeout (ms)'],
+    ['Add Origin Pool', 'Origin Pools'],
+    ['Add Origin Pool', 'Add Origin'],
+    ['Add Origin Pool', 'Add Origin Pool Group'],
+    ['Add Origin Pool', 'Add Health Check'],
+    ['Pool saved', 'Pool not saved'],
+    ['Pool saved', 'Pool'],
+    ['Connected', 'Disconnected'],
+  ])('%j is not %j', (old, now) => {
+    expect(likenessOf(old, now, { topic })).toBeUndefined();
+    expect(likenessOf(now, old, { topic })).toBeUndefined();
+  });
+
+  test.each([
+    ['Port', 'Server port', { step: ['Enter the port of the server'] }, true],
+    ['Port', 'Backup port', { step: ['Enter the port, not the backup'] }, false],
+    ['Probe Port', 'Port', { titles: ['Probe'] }, true],
+    ['Port', 'Probe Port', { titles: ['Probe'] }, false],
+    ['Probe Port', 'Port', { step: ['Enter the probe port'] }, false],
+    ['Add Item', 'Add Pool', { topic }, false],
+    ['Delete', 'Delete pools', { topic }, false],
+    ['Add WAF Rule', 'Add WAF Policy', { topic: ['waf-policy', 'Create WAF Rules'] }, true],
+  ])('%j and %j, with %j around them: %s', (old, now, around, isAlike) => {
+    expect(likenessOf(old, now, around) !== undefined).toBe(isAlike);
+  });
+});
+
+const ACTIONS = {
+  textbox: 'fill',
+  spinbutton: 'fill',
+  combobox: 'select',
+  checkbox: 'check',
+  switch: 'check',
+  radio: 'check',
+  heading: 'assert',
+};
+const item = (role, name, rest = {}) => ({
+  ...{ key: name, role, action: ACTIONS[role] ?? 'click', text: name, names: [name], onTop: true },
+  ...{ placeholders: [], marks: [], titles: [], rowNames: [], ...rest },
+});
+const seek = (use, role, words, rest = {}) => ({ use, role, words, topic, step: [], ...rest });
+const click = (words, rest) => seek('click', 'button', words, rest);
+const fill = (words, rest) => seek('fill', 'textbox', words, rest);
+const see = (words, rest) => seek('see', undefined, words, rest);
+const inTls = { context: { kind: 'section', label: 'TLS' } };
+
+describe('the ranking', () => {
+  test.each([
+    ['a rewording beside its sibling', fill('Port'), [item('textbox', 'Port number'), item('textbox', 'Backup Port')]],
+    ['a link that was a button', click('Edit'), [item('link', 'Edit'), item('button', 'Clone')]],
+    ['a switch that was a checkbox', seek('check', 'checkbox', 'Use TLS'), [item('switch', 'Use TLS')]],
+    [
+      'a checkbox without its verb',
+      seek('check', 'checkbox', 'Enable TLS'),
+      [item('checkbox', 'TLS'), item('checkbox', 'Disable TLS')],
+    ],
+    ['a combobox that takes text', fill('Host'), [item('combobox', 'Host', { takesText: true })]],
+    ['the old label in a placeholder', fill('Port'), [item('textbox', 'Listener', { placeholders: ['Port'] })]],
+    ['the old label in the markup', fill('Port'), [item('textbox', 'Listening Port', { marks: ['port'] })]],
+    ['the same words before a synonym', click('Save'), [item('link', 'Save'), item('button', 'Submit')]],
+    [
+      'the twin in its section',
+      fill('Port', inTls),
+      [item('textbox', 'Port No.', { inContext: true }), item('textbox', 'Port')],
+    ],
+    ['a moved field that says where it is from', fill('Port', inTls), [item('textbox', 'TLS Port')]],
+    [
+      'a button that left the footer',
+      click('Save', { context: { kind: 'footer', label: 'footer' } }),
+      [item('button', 'Save')],
+    ],
+    [
+      'the twin that the step describes',
+      fill('Port', { step: ['The port of the probe'] }),
+      [item('textbox', 'Port', { titles: ['Probe'] }), item('textbox', 'Port', { titles: ['TLS'] })],
+    ],
+    ['the last button of a create', click('Save', { finishes: 'create' }), [item('button', 'Create')]],
+    [
+      "a dialog's answer",
+      click('Delete', { finishes: 'delete' }),
+      [item('button', 'Confirm', { inDialog: true, titles: ['Delete shop?'] })],
+    ],
+    [
+      'the same object',
+      click('Delete shop', { values: ['shop'] }),
+      [item('button', 'Remove shop'), item('button', 'Remove shop-2')],
+    ],
+    ['a new heading', see('Origin Pools'), [item('heading', 'Pools')]],
+  ])('takes %s', (_name, sought, items) => {
+    expect(rank(sought, items.toReversed()).chosen?.item).toBe(items[0]);
+  });
+
+  test.each([
+    [
+      fill('Port'),
+      item('textbox', 'Backup Port', { marks: ['port'], placeholders: ['Port'] }),
+      'may mean something else',
+    ],
+    [fill('Pool Name'), item('textbox', 'Name', { takenBy: 'other' }), 'step "other" uses it'],
+    [fill('Port', inTls), item('textbox', 'Port', { titles: ['Probe'] }), 'may be a twin'],
+    [fill('Port'), item('button', 'Port'), 'another kind'],
+    [fill('Pool Name'), item('textbox', 'Name', { isSearch: true }), 'search box'],
+    [click('Delete'), item('button', 'Remove', { rowNames: ['shop'] }), 'belongs to the row "shop"'],
+    [click('Delete'), item('button', 'Remove', { behindDialog: true }), 'behind a dialog'],
+    [seek('click', 'menuitem', 'Delete'), item('button', 'Delete', { onTop: false }), 'outside the open menu'],
+    [click('Settings'), item('link', 'Settings', { inNavigation: true }), 'navigation'],
+    [click('Save'), item('button', 'Create'), 'may mean something else'],
+    [
+      click('Delete', { finishes: 'delete' }),
+      item('button', 'OK', { inDialog: true, titles: ['Clone shop?'] }),
+      'may mean',
+    ],
+    [click('Delete shop', { values: ['shop'] }), item('button', 'Remove shop-2'), 'may mean something else'],
+    [click('shop', { values: ['shop'] }), item('link', 'shops'), 'may mean something else'],
+    [seek('click', 'link', 'shop'), item('link', 'shops', { rowNames: ['shops'] }), 'may mean something else'],
+    [seek('click', 'option', 'Region'), item('option', 'Location'), 'may mean something else'],
+    [see('Origin Pools'), item('heading', 'Pools', { wasThere: true }), 'there before'],
+    [see('Name'), item('heading', 'Pool name', { isError: true }), 'error message'],
+    [see('Name'), item('heading', 'Name is required'), 'may mean something else'],
+  ])('abstains: %j is not %j', (sought, decoy, objection) => {
+    const { chosen, others } = rank(sought, [decoy]);
+    expect(chosen).toBeUndefined();
+    expect(others[0].objection).toContain(objection);
+  });
+
+  test('abstains between two that fit alike, and lists both', () => {
+    const { chosen, doubt, others } = rank(click('Save'), [item('button', 'Apply'), item('button', 'Submit')]);
+    expect([chosen, doubt, others.length]).toEqual([undefined, '2 controls fit about equally well', 2]);
+  });
+
+  test.each([
+    [['Health Checks', 'TLS'], [], 'Health Checks'],
+    [['Health Check Settings'], [], 'Health Check Settings'],
+    [['Backup Health Check'], [], undefined],
+    [['Health Checks'], ['Health Checks'], undefined],
+    [['Health Checks', 'Health Check Options'], [], undefined],
+  ])('finds the section Health Check among %j, of which %j are taken', (titles, taken, title) => {
+    expect(rankTitles('Health Check', titles, taken, {})?.title).toBe(title);
+  });
+});
