@@ -56,6 +56,7 @@ const COMMANDS = {
   'catwalk demo': `${PACE} ${REPORTS} ${CHROME} --serve --port= --login --step --video=`,
   'catwalk inspect': `${CONSOLE} ${BROWSER} --try= --context= --click= --limit= --login-form --timeout= --json`,
   'catwalk repair': `${CONSOLE} -p|--param= --params-file= ${BROWSER} --timeout= --json --write`,
+  'catwalk record': `${CONSOLE} ${BROWSER} --url= -p|--param= --json`,
   'catwalk login': `${CONSOLE} ${BROWSER} --timeout= --json`,
   'catwalk suite': SUITE,
   'catwalk sweep': `${SUITE} --write`,

@@ -9,6 +9,7 @@ await build({
     inspect: 'src/injected/bundles/inspect/main.ts',
     fields: 'src/injected/bundles/fields/main.ts',
     overlay: 'src/injected/bundles/overlay/main.ts',
+    bar: 'src/injected/bundles/bar/main.ts',
     gate: 'src/injected/bundles/gate/main.ts',
     recorder: 'src/injected/bundles/recorder/main.ts',
     masks: 'src/injected/bundles/masks/main.ts',

@@ -31,10 +31,10 @@ export function workflowOf(head: WorkflowHead, recorded: readonly DoneStep[]): W
 
 /** Laid out as a person would write it. */
 export function formatWorkflow({ params = {}, ...workflow }: WorkflowDefinition): string {
-  const { steps, metadata, ...head } = workflow;
-  const ordered = { ...head, ...(Object.keys(params).length > 0 && { params }), steps, metadata };
+  const { steps, postconditions, metadata, ...head } = workflow;
+  const ordered = { ...head, ...(Object.keys(params).length > 0 && { params }), steps, postconditions, metadata };
   const document = new Document(ordered, { aliasDuplicateObjects: false });
   const list = document.get('steps');
   for (const step of isSeq(list) ? list.items.slice(1) : []) if (isMap(step)) step.spaceBefore = true;
-  return document.toString({ lineWidth: 0 }).replace(/^(params|steps|metadata):$/gm, '\n$&');
+  return document.toString({ lineWidth: 0 }).replace(/^(params|steps|postconditions|metadata):$/gm, '\n$&');
 }

@@ -83,6 +83,8 @@ const COMMANDS = {
   screencast: ({ onFrame }, driver) => driver.screencast.sendTo(onFrame),
   record: ({ onGesture }, driver) => driver.recorder.start(onGesture),
   stop_recording: (_request, driver) => driver.recorder.stop(),
+  open_bar: ({ onEvent }, driver) => driver.bar.open(onEvent),
+  show_bar: ({ view }, driver) => driver.bar.show(view),
   restrict_origins: ({ origins }, driver) => driver.origins.restrict(origins),
 } satisfies { [Name in Action]?: Handler<Name> };
 
@@ -119,6 +121,7 @@ const QUESTIONS: {
     matches: await (waits ? awaitSight : sight)(driver, target, mode, deadline),
   }),
   survey: async ({ order }, driver, deadline) => ({ survey: await survey(driver, order, deadline) }),
+  close_bar: async (_request, driver) => ({ writes: await driver.bar.close() }),
   storage_state: async (_request, driver, deadline) => ({
     storageState: await readStorage(driver, driver.seed, deadline),
   }),
@@ -130,7 +133,15 @@ const QUESTIONS: {
 const HANDLERS = { ...COMMANDS, ...QUESTIONS };
 
 /** These only note or report what is known already, so they work on a dead browser and after an abort. */
-const BOOKKEEPING = new Set<Action>(['begin_run', 'begin_step', 'end_run', 'diagnose', 'screencast', 'stop_recording']);
+const BOOKKEEPING = new Set<Action>([
+  'begin_run',
+  'begin_step',
+  'end_run',
+  'diagnose',
+  'screencast',
+  'stop_recording',
+  'close_bar',
+]);
 
 export async function dispatch(driver: Driver, request: BrowserRequest, signal?: AbortSignal): Promise<BrowserResult> {
   const action = request.action as Action;

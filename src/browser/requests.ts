@@ -1,3 +1,4 @@
+import type { BarEvent, BarView, PersonsWrite } from '../injected/bundles/bar/protocol.js';
 import type { Caption, ShownField, Sighted, Survey, SurveyOrder } from '../injected/bundles/protocol.js';
 import type { RecordedGesture } from '../injected/bundles/recorder/protocol.js';
 import type { Mode, PageOutline } from '../injected/protocol.js';
@@ -163,6 +164,11 @@ export type InternalRequest =
   | { action: 'record'; onGesture: (gesture: RecordedGesture) => void }
   /** Answers once the last gesture has been sent. It works on a closed tab too. */
   | { action: 'stop_recording' }
+  /** Shows the bar of a recording in every tab. `onEvent` gets what the person asks of it, and what the page shows. */
+  | { action: 'open_bar'; onEvent: (event: BarEvent) => void }
+  | { action: 'show_bar'; view: BarView }
+  /** Gives the writes that the person caused. It works on a closed tab too. */
+  | { action: 'close_bar' }
   /** From now on, top-level navigation to any other origin is refused, in new tabs too. No `origins` lifts that. */
   | { action: 'restrict_origins'; origins?: string[] };
 
@@ -193,6 +199,7 @@ export interface InternalAnswers {
   inspect: { inspection: Inspection };
   try_target: { trial: Trial };
   outline_page: { outline: PageOutline };
+  close_bar: { writes: PersonsWrite[] };
   sight: { matches: Sighted[] };
   survey: { survey: Survey };
   storage_state: { storageState: StorageState };

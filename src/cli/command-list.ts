@@ -5,6 +5,7 @@ import * as inspect from './commands/inspect.js';
 import * as list from './commands/list.js';
 import * as login from './commands/login.js';
 import * as mcp from './commands/mcp.js';
+import * as record from './commands/record.js';
 import * as repair from './commands/repair.js';
 import * as run from './commands/run.js';
 import * as show from './commands/show.js';
@@ -21,6 +22,7 @@ export const COMMANDS = [
   list,
   show,
   demo,
+  record,
   inspect,
   repair,
   login,

@@ -8,7 +8,7 @@ import { milliseconds, oneOf, PARAMS, SWITCH, TEXT, TEXTS, type ValueType } from
 const RUNNING = ['run', 'suite', 'demo', 'graph run', 'test', 'mcp'] as const;
 const REPORTING = ['run', 'suite', 'demo', 'graph run', 'test'] as const;
 /** The commands that open the user's console. `demo` brings a console of its own. */
-const ON_CONSOLE = ['run', 'suite', 'graph run', 'test', 'mcp', 'inspect', 'repair', 'login'] as const;
+const ON_CONSOLE = ['run', 'suite', 'graph run', 'test', 'mcp', 'inspect', 'record', 'repair', 'login'] as const;
 const WITH_BROWSER = [...ON_CONSOLE, 'demo', 'worker'] as const;
 const READING_CATALOG = ['list', 'show', 'validate', 'graph validate'] as const;
 const MANAGING_GRAPHS = ['graph show', 'graph list', 'graph upload', 'graph download'] as const;
@@ -76,7 +76,7 @@ export const OPTIONS = {
     flag: '--json',
     help: 'print one JSON value on standard output',
     type: SWITCH,
-    commands: [...REPORTING, ...READING_CATALOG, ...MANAGING_GRAPHS, 'inspect', 'repair', 'login'],
+    commands: [...REPORTING, ...READING_CATALOG, ...MANAGING_GRAPHS, 'inspect', 'record', 'repair', 'login'],
   },
   dryRun: {
     flag: '--dry-run',
@@ -192,7 +192,7 @@ export const OPTIONS = {
     help: "cookies and local storage, in Playwright's format",
     type: TEXT,
     // `login` has a flag of this name too, for a file to write.
-    commands: ['run', 'suite', 'graph run', 'test', 'mcp', 'inspect', 'repair', 'worker'],
+    commands: ['run', 'suite', 'graph run', 'test', 'mcp', 'inspect', 'record', 'repair', 'worker'],
     overruledBy: ['cdp', 'profile'],
     session: true,
   },

@@ -1,3 +1,4 @@
+import { Bar } from '../capture/bar.js';
 import { Masks } from '../capture/masks.js';
 import { Overlay } from '../capture/overlay.js';
 import { Recorder } from '../capture/recorder.js';
@@ -18,6 +19,7 @@ export class Driver extends Tabs {
   readonly origins = new OriginGuard(this);
   readonly screencast = new Screencast();
   readonly recorder: Recorder = new Recorder(this);
+  readonly bar = new Bar(this);
   readonly overlay = new Overlay(this);
   readonly masks = new Masks(this, () => this.screencast.isRunning || this.overlay.isOn);
   readonly downloads: Downloads = new Downloads(this);
@@ -37,6 +39,8 @@ export class Driver extends Tabs {
   #attachWatchers(session: Session, kind: SessionKind, tab: Tab): Promise<unknown>[] {
     const { headed, insecure } = this.chrome.options;
     if (kind === 'worker') return [];
+    // Before the recorder, whose listeners must not get a click that only points at something.
+    this.bar.attach(session);
     watchConsole(session, this);
     watchFileChoosers(session, this);
     this.downloads.watchRequests(session);

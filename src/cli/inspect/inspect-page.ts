@@ -71,7 +71,7 @@ export async function inspectPage(address: string, settings: Settings & InspectF
 }
 
 /** The page's address, and the console whose saved login it gets. */
-function locatePage(address: string, baseUrl: string | undefined): { url: string; baseUrl: string } {
+export function locatePage(address: string, baseUrl: string | undefined): { url: string; baseUrl: string } {
   if (address.startsWith('/')) {
     if (baseUrl !== undefined) return { url: baseUrl + address, baseUrl };
     throw new InputError('missing_base_url', `${address} is a path. Give a whole address, or add --base-url.`);

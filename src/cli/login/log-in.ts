@@ -54,8 +54,12 @@ export async function siteProfile(settings: Settings): Promise<SiteProfile> {
   return catalog?.files.profile() ?? builtInProfile();
 }
 
+export function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
 function requireDisplay(): void {
-  if (process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY) return;
+  if (hasDisplay()) return;
   throw new SurroundingsError(
     'browser_launch_failed',
     'A login needs a window, and there is no display (DISPLAY is not set). On a desktop, run ' +

@@ -1,5 +1,6 @@
 import type { LiteralText, PatternText, Scope, Selector } from '../../selectors/types.js';
 import type { Mode, Point, Query } from '../protocol.js';
+import type { BarApi } from './bar/protocol.js';
 import type { Locator } from './inspect/locator.js';
 
 /** What Node can ask of the bundles that are loaded on first use. Plain data, and no DOM types. */
@@ -211,6 +212,7 @@ export interface Extras {
   inspect: InspectApi & SurveyApi & LocatorApi;
   fields: FieldsApi;
   overlay: OverlayApi;
+  bar: BarApi;
   masks: MaskApi;
   recorder: RecorderApi;
 }

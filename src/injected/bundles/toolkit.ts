@@ -1,5 +1,7 @@
 import { highlights } from '../act/highlights.js';
+import { signInOf } from '../act/sign-in.js';
 import { nextFrame, noteInput, unnoticed, wasTouched } from '../activity/activity.js';
+import { showsLogin } from '../activity/page-signals.js';
 import { refresh } from '../activity/retry.js';
 import { Layers, POPUPS } from '../dom/layers.js';
 import { fieldOf, labelsByField, namesOf } from '../dom/names.js';
@@ -15,7 +17,7 @@ import { fieldFinder, findShown, matchSelector } from '../find/query.js';
 import { leadOf, regionsOf } from '../find/regions.js';
 import { narrow } from '../find/scopes.js';
 import { pagerOf } from '../lists/controls.js';
-import { shownLists } from '../lists/lists.js';
+import { identityOf, shownLists } from '../lists/lists.js';
 import { cellsOf, cellUnder, dataRowsOf, findHeader, headersOf, headerText, ROWS, TABLES } from '../lists/tables.js';
 import { settings } from '../settings.js';
 import { segmentedValue, segmentGroupOf } from '../widgets/dates.js';
@@ -57,6 +59,7 @@ export const toolkit = {
   findShown,
   headersOf,
   headerText,
+  identityOf,
   isChecked,
   isDropdown,
   isEditable,
@@ -89,6 +92,8 @@ export const toolkit = {
   shownOptions,
   shownText,
   shownValue,
+  showsLogin,
+  signInOf,
   toggleIn,
   unnoticed,
   wasTouched,
