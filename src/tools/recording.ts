@@ -23,6 +23,8 @@ export interface RecordingOptions {
 /** A shorter secret may occur inside another word by chance, so it is replaced only where it stands alone. */
 const DISTINCT_LENGTH = 8;
 
+const MISSED_TARGET = new Set(['not_found', 'ambiguous', 'disabled']);
+
 /** What an agent has done on the page, as steps that can be run again. */
 export class Recording {
   /** What `extract` steps have stored, for later steps to use. */
@@ -104,15 +106,14 @@ export class Recording {
     return step;
   }
 
-  #useOf({ action }: WorkflowStep, { result, from, to, before, after, opensPage }: Played): Omit<PageUse, 'name'> {
+  #useOf({ action }: WorkflowStep, played: Played): Omit<PageUse, 'name'> {
+    const { result, from, to, before, after, opensPage } = played;
     const { secrets } = this.options;
     const address = (url: string) =>
       /^https?:/.test(url) ? escapePlaceholders(secrets.mask(this.#relative(url))) : undefined;
     const hasEdited = result.steps.some((step) => step.status === 'pass' && kindOf(step.action) === 'edit');
-    const kind = kindOf(action);
     return {
-      // A child workflow with no navigate of its own works on the page that it is given.
-      kind: kind === 'workflow' && !opensPage ? 'press' : kind,
+      kind: opensPage ? kindOf(action) : kindOfInput(played),
       from: address(from),
       to: address(to),
       ...secrets.maskDeep({ before, after }),
@@ -184,6 +185,15 @@ export class Recording {
     const rest = baseUrl !== undefined && url.startsWith(baseUrl) ? url.slice(baseUrl.length) : undefined;
     return rest !== undefined && /^($|\/(?!\/))/.test(rest) ? rest || '/' : url;
   }
+}
+
+/** By all that ran, sub-steps and child workflows included. */
+function kindOfInput({ result: { steps, error }, isActionDone }: Played): PageUse['kind'] {
+  // A step that found no target sent nothing, so what changed while it waited was the page's own doing.
+  const hasMissed = steps.length === 1 && !isActionDone && MISSED_TARGET.has(error?.code ?? '');
+  const kinds = steps.filter(({ status }) => status !== 'skipped').map(({ action }) => kindOf(action));
+  if (hasMissed || kinds.every((kind) => kind === 'look')) return 'look';
+  return kinds.every((kind) => kind === 'look' || kind === 'edit') ? 'edit' : 'press';
 }
 
 /** The parameter that stands for a variable. Where a variable sets a parameter already, it is that one. */

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { Secrets } from '../../src/core/secrets.js';
 import { joinSteps, kindOf } from '../../src/tools/recorded-steps.js';
+import { Recording } from '../../src/tools/recording.js';
 
 const page = (address, titles = [], fields = [], layer = undefined) => ({
   address,
@@ -29,7 +31,7 @@ function join(all) {
   const kept = all.filter(({ step }) => !step.id.startsWith('-'));
   try {
     const { steps } = joinSteps(all, kept, (cause) => new Error(cause));
-    return steps.map(({ step }) => step.url ?? (step.selector ? `wait:${step.selector}` : step.id)).join(' ');
+    return steps.map(({ step }) => step.url ?? (step.action === 'wait' ? `wait:${step.selector}` : step.id)).join(' ');
   } catch (error) {
     return `refused: ${/that (.*) left\./.exec(error.message)[1]}`;
   }
@@ -91,6 +93,24 @@ describe('steps are joined so that each is on its own page', () => {
     ],
   ])('%s', (_name, all, expected) => {
     expect(join(all)).toBe(expected);
+  });
+
+  it.each([
+    ['not_found', '/pools add name'],
+    ['page_error', 'refused: a failed click'],
+  ])('after a form appeared during a click that failed with %s', (code, expected) => {
+    const recording = new Recording({ secrets: new Secrets(), variables: {}, baseUrl: 'http://console' });
+    const play = (id, action, before, after, error = undefined) => {
+      const status = error ? 'fail' : 'pass';
+      const result = { status, error, steps: [{ action, status }], writes: [], outputs: {} };
+      const url = 'http://console/pools';
+      recording.addStep({ id, action, selector: '#a' }, { result, from: url, to: url, before, after });
+    };
+    play('add', 'click', POOLS.outline, POOLS.outline);
+    play('wrong', 'click', POOLS.outline, PANEL.outline, { code });
+    play('name', 'fill', PANEL.outline, PANEL.outline);
+
+    expect(join(recording.all)).toBe(expected);
   });
 
   it('also as an earlier version stored them, with only the address on which each began', () => {
