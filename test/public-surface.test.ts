@@ -52,6 +52,7 @@ const COMMANDS = {
   'catwalk run': `--check ${EXISTENCE} ${CONSOLE} ${PARAMS} ${PACE} ${REPORTS} ${BROWSER} --dry-run --step --from= --video=`,
   'catwalk validate': '--catalog= --json --strict',
   'catwalk list': '--catalog= --json',
+  'catwalk import': '-p|--param= --catalog= --base-url= --json',
   'catwalk show': '--catalog= --json',
   'catwalk demo': `${PACE} ${REPORTS} ${CHROME} --serve --port= --login --step --video=`,
   'catwalk inspect': `${CONSOLE} ${BROWSER} --try= --context= --click= --limit= --login-form --timeout= --json`,

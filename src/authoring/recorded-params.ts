@@ -1,5 +1,7 @@
+import { InputError } from '../core/errors.js';
 import { quoted } from '../core/problems.js';
 import { isSecretName } from '../core/secrets.js';
+import { parseAssignments } from '../settings/assignments.js';
 import type { WorkflowParam } from '../workflow/definition.js';
 import type { IntentStep } from './intent.js';
 import { slugOf, unusedName } from './step-ids.js';
@@ -27,6 +29,14 @@ const NUMBER = /^(0|-?[1-9]\d{0,14})$/;
 const REPEATS = /confirm|again|repeat|re-?(type|enter)|verify/i;
 const ONE_TIME_CODE = /(one.time|verification|authentication) code|\b(t?otp|mfa code|2fa code)\b/i;
 const hasLetters = (value: string): boolean => /\p{L}/u.test(value);
+
+/** Reads the texts of `-p`. */
+export function givenValues(assignments: readonly string[] = []): GivenValues {
+  const given = parseAssignments(assignments, '--param');
+  const unfit = Object.keys(given).find((name) => !/^[A-Za-z_][\w-]*$/.test(name));
+  if (unfit === undefined) return given;
+  throw new InputError('invalid_param', `${quoted(unfit)} cannot name a parameter. Use letters, digits, _ and -.`);
+}
 
 /** `Origin Port (TCP) *` gives `origin_port`. A placeholder's name is ASCII. */
 export function nameFromLabel(label: string, fallback: string): string {

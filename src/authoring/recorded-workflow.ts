@@ -29,12 +29,21 @@ export function workflowOf(head: WorkflowHead, recorded: readonly DoneStep[]): W
   };
 }
 
-/** Laid out as a person would write it. */
-export function formatWorkflow({ params = {}, ...workflow }: WorkflowDefinition): string {
+/** Laid out as a person would write it. `gaps` has comments on missing steps, by the index of the step after them. */
+export function formatWorkflow(
+  { params = {}, ...workflow }: WorkflowDefinition,
+  gaps: ReadonlyMap<number, string[]> = new Map(),
+): string {
   const { steps, postconditions, metadata, ...head } = workflow;
   const ordered = { ...head, ...(Object.keys(params).length > 0 && { params }), steps, postconditions, metadata };
   const document = new Document(ordered, { aliasDuplicateObjects: false });
   const list = document.get('steps');
   for (const step of isSeq(list) ? list.items.slice(1) : []) if (isMap(step)) step.spaceBefore = true;
+  for (const [index, lines] of gaps) {
+    const [step, comment] = [isSeq(list) ? list.items[index] : undefined, lines.map((line) => ` ${line}`).join('\n')];
+    if (isMap(step)) step.commentBefore = comment;
+    else if (isSeq(list)) list.comment = comment;
+  }
+  if (gaps.size > 0) document.commentBefore = ' This workflow is not whole. A comment marks each step that it lacks.';
   return document.toString({ lineWidth: 0 }).replace(/^(params|steps|postconditions|metadata):$/gm, '\n$&');
 }

@@ -1,5 +1,6 @@
 import * as demo from './commands/demo.js';
 import * as graph from './commands/graph.js';
+import * as importing from './commands/import.js';
 import * as init from './commands/init.js';
 import * as inspect from './commands/inspect.js';
 import * as list from './commands/list.js';
@@ -23,6 +24,7 @@ export const COMMANDS = [
   show,
   demo,
   record,
+  importing,
   inspect,
   repair,
   login,

@@ -13,7 +13,8 @@ const WITH_BROWSER = [...ON_CONSOLE, 'demo', 'worker'] as const;
 const READING_CATALOG = ['list', 'show', 'validate', 'graph validate'] as const;
 const MANAGING_GRAPHS = ['graph show', 'graph list', 'graph upload', 'graph download'] as const;
 
-export type CommandName = 'sweep' | (typeof WITH_BROWSER | typeof READING_CATALOG | typeof MANAGING_GRAPHS)[number];
+export type CommandName =
+  'sweep' | 'import' | (typeof WITH_BROWSER | typeof READING_CATALOG | typeof MANAGING_GRAPHS)[number];
 
 export interface OptionRow {
   /** In commander's notation. The row's key is the flag in camel case, and is also the key in the config's `run`. */
@@ -40,7 +41,7 @@ export const OPTIONS = {
     flag: '--catalog <dir>',
     help: 'the catalog (else CATWALK_CATALOG, ./catalog or .)',
     type: TEXT,
-    commands: [...ON_CONSOLE, ...READING_CATALOG],
+    commands: [...ON_CONSOLE, ...READING_CATALOG, 'import'],
     variable: 'CATWALK_CATALOG',
   },
   // Its variables name the tenant's API, not the console, so `resolveBaseUrl` reads them.
@@ -48,7 +49,7 @@ export const OPTIONS = {
     flag: '--base-url <url>',
     help: "the console's address (else CATWALK_BASE_URL, F5XC_API_URL or XCSH_API_URL)",
     type: TEXT,
-    commands: ON_CONSOLE,
+    commands: [...ON_CONSOLE, 'import'],
   },
   param: {
     flag: '-p, --param <name=value>',
@@ -76,7 +77,7 @@ export const OPTIONS = {
     flag: '--json',
     help: 'print one JSON value on standard output',
     type: SWITCH,
-    commands: [...REPORTING, ...READING_CATALOG, ...MANAGING_GRAPHS, 'inspect', 'record', 'repair', 'login'],
+    commands: [...REPORTING, ...READING_CATALOG, ...MANAGING_GRAPHS, 'import', 'inspect', 'record', 'repair', 'login'],
   },
   dryRun: {
     flag: '--dry-run',

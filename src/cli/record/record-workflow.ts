@@ -1,16 +1,14 @@
 import type { Draft, RecordingSetup } from '../../authoring/demonstration.js';
 import { checkNewWorkflow, parseReference, writeNewWorkflow } from '../../authoring/new-file.js';
-import type { GivenValues } from '../../authoring/recorded-params.js';
+import { givenValues } from '../../authoring/recorded-params.js';
 import { formatWorkflow } from '../../authoring/recorded-workflow.js';
 import { recordPerson } from '../../authoring/recording-session.js';
 import { unusedName } from '../../authoring/step-ids.js';
 import { Catalog } from '../../catalog/catalog.js';
 import { catalogRootIn } from '../../catalog/files.js';
 import { InputError, messageOf, SurroundingsError } from '../../core/errors.js';
-import { quoted } from '../../core/problems.js';
 import { shellWord } from '../../core/shell-word.js';
 import { printable } from '../../report/colours.js';
-import { parseAssignments } from '../../settings/assignments.js';
 import type { WorkflowDefinition } from '../../workflow/definition.js';
 import { variablesOf } from '../../workflow/params.js';
 import { builtInProfile } from '../../workflow/profile-file.js';
@@ -27,7 +25,7 @@ export interface RecordFlags {
 }
 
 export async function recordWorkflow(ref: string, settings: Settings & RecordFlags): Promise<number> {
-  const setup = { reference: parseReference(ref), ...startOf(settings), given: givenValues(settings) };
+  const setup = { reference: parseReference(ref), ...startOf(settings), given: givenValues(settings.param) };
   const folder = catalogFolder(settings);
   const root = catalogRootIn(folder) ?? folder;
   const profile = Catalog.find(root)?.files.profile() ?? builtInProfile();
@@ -60,13 +58,6 @@ function startOf({ url = '/', baseUrl }: Settings & RecordFlags): Pick<Recording
   const isPath = baseUrl !== undefined && !url.includes('://');
   const page = locatePage(isPath ? url.replace(/^\/?/, '/') : url, baseUrl);
   return { baseUrl: page.baseUrl, startUrl: page.url };
-}
-
-function givenValues({ param = [] }: Settings): GivenValues {
-  const given = parseAssignments(param, '--param');
-  const unfit = Object.keys(given).find((name) => !/^[A-Za-z_][\w-]*$/.test(name));
-  if (unfit === undefined) return given;
-  throw new InputError('invalid_param', `${quoted(unfit)} cannot name a parameter. Use letters, digits, _ and -.`);
 }
 
 function reportNothing({ warnings }: Draft, { json }: Settings): number {
