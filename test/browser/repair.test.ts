@@ -117,3 +117,14 @@ test('a target that the page has yet to fetch is waited for, and its look-alike 
   const { status, sent } = await repair(page, [click(button('Save'))]);
   expect([status, sent]).toEqual(['fits', ['1']]);
 });
+
+test.each([
+  ['data_privacy_rules', 'repaired'],
+  ['data_privacy_checks', 'left'],
+])('an Add button with another noun whose form posts to %s is %s', async (collection, expected) => {
+  const page = `<button onclick="fetch('/api/${collection}', { method: 'POST' })">Add Data Privacy Check</button>`;
+  const { status, told } = await repair(page, [click(button('Add Data Privacy Rule'))], {
+    resource: 'data-privacy-rule',
+  });
+  expect([status, told]).toEqual([expected, ["s1 selector button:text('Add Data Privacy Check')"]]);
+});

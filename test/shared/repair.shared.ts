@@ -8,7 +8,7 @@ test('repair mends the public files whose label is wrong, and leaves one whose f
   const site = await openInventoryConsole();
   onTestFinished(() => site.close());
   const cwd = tempFolder();
-  for (const resource of ['namespace', 'waf-exclusion-policy', 'origin-pool']) {
+  for (const resource of ['namespace', 'sensitive-data-policy', 'origin-pool']) {
     const file = `workflows/${resource}/create.yaml`;
     const text = readFileSync(join(SHARED, 'public-catalog', file), 'utf8');
     mkdirSync(join(cwd, 'workflows', resource), { recursive: true });
@@ -21,7 +21,7 @@ test('repair mends the public files whose label is wrong, and leaves one whose f
   expect(told.sort()).toEqual([
     ['namespace/create', 'repaired', "textbox[name='Name']", "textbox[name='Name']"],
     ['origin-pool/create', 'left'],
-    ['waf-exclusion-policy/create', 'repaired', "text('Add WAF Exclusion Policy')"],
+    ['sensitive-data-policy/create', 'repaired', "text('Add Sensitive Data Discovery')"],
   ]);
   expect(readFileSync(join(cwd, 'workflows/namespace/create.yaml'), 'utf8')).toContain(
     "selector: textbox[name='Name']",

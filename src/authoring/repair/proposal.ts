@@ -26,7 +26,7 @@ export interface Scene {
 }
 
 /** The step's new `selector` or `wait_for`, and its `context`. No context means that it has none afterwards. */
-export interface Mend {
+export interface Mend extends Pick<Fit, 'needsResource'> {
   selector: string;
   context?: string;
   reason: string;
@@ -154,8 +154,15 @@ export async function propose(missed: Aim, scene: Scene): Promise<Mend | Abstent
 
   const wasThere = (item: SurveyedItem) =>
     scene.before.some(({ role, names }) => role === item.role && names[0] === item.names[0]);
+  // The label of the field before a control lies above it too, but is no title of it.
+  const labels = items.flatMap(({ action, names }) => (action === 'click' || action === 'assert' ? [] : names));
   const candidates = items.map(
-    (item): Candidate => ({ ...item, takenBy: scene.taken.get(item.key), wasThere: wasThere(item) }),
+    (item): Candidate => ({
+      ...item,
+      titles: item.titles.filter((title) => !labels.includes(title)),
+      takenBy: scene.taken.get(item.key),
+      wasThere: wasThere(item),
+    }),
   );
   const ranking = rank(sought, candidates);
   const { chosen, doubt = '' } = ranking;
@@ -172,5 +179,9 @@ export async function propose(missed: Aim, scene: Scene): Promise<Mend | Abstent
     `the page has ${describe({ ...chosen.item, names: [chosen.name, ...chosen.item.names] })}`,
     chosen.reasons,
   );
-  return { ...address, reason: renamed ? `${renamed.reason}, and ${reason}` : reason };
+  return {
+    ...address,
+    needsResource: chosen.needsResource,
+    reason: renamed ? `${renamed.reason}, and ${reason}` : reason,
+  };
 }

@@ -2,7 +2,16 @@
 
 import type { SurveyedItem } from '../../injected/bundles/protocol.js';
 import { fold } from '../../selectors/text-match.js';
-import { contrasts, type Likeness, likenessOf, mentions, overlapOf, type Surroundings, verbsIn } from './wording.js';
+import {
+  contrasts,
+  differInLastNoun,
+  type Likeness,
+  likenessOf,
+  mentions,
+  overlapOf,
+  type Surroundings,
+  verbsIn,
+} from './wording.js';
 
 /** What a step does with its target. `read` takes a value from it, and `see` only waits for it. */
 export type Use = 'click' | 'fill' | 'select' | 'check' | 'upload' | 'read' | 'see';
@@ -26,6 +35,8 @@ export interface Sought {
   step: string[];
   /** The workflow's operation, if this is its last input. */
   finishes?: string;
+  /** It is the first input of a create. */
+  opensForm?: boolean;
 }
 
 export interface Candidate extends SurveyedItem {
@@ -39,6 +50,8 @@ export interface Fit extends Likeness {
   item: Candidate;
   /** The one of its names that fits. */
   name: string;
+  /** Its words leave doubt, so it counts only if the workflow then writes to its own resource. */
+  needsResource?: boolean;
 }
 
 export interface Ranking {
@@ -190,6 +203,16 @@ function objectionTo(sought: Sought, fit: Fit, items: Candidate[]): string | und
   return context.kind === 'section' && hasMoved ? undefined : `it is not in "${context.label}", and may be a twin`;
 }
 
+/** A list's only Add button may call the resource by another noun. Where the form then posts to will tell. */
+function onlyOpener(sought: Sought, items: Candidate[]): Fit | undefined {
+  const [item, rival] = items.filter((one) => suits(sought, one) && one.names.flatMap(verbsIn).includes('add'));
+  const name = item?.names[0];
+  if (!sought.opensForm || !item || rival || !name || !differInLastNoun(sought.words, name)) return undefined;
+  const reasons = ["it is the page's only way to add, and the write goes to the workflow's resource"];
+  const fit = { item, name, cost: COST.mark, reasons, needsResource: true };
+  return objectionTo(sought, fit, items) ? undefined : fit;
+}
+
 export function rank(sought: Sought, items: Candidate[]): Ranking {
   const fits: Fit[] = [];
   const others: (Ranking['others'][number] & { closeness: number })[] = [];
@@ -214,7 +237,9 @@ export function rank(sought: Sought, items: Candidate[]): Ranking {
   }
   const listed = others.filter(({ closeness }) => closeness > 0).sort((a, b) => b.closeness - a.closeness);
   const rest = listed.slice(0, MOST_LISTED).map(({ item, objection }) => ({ item, objection }));
-  const [best] = fits.sort((a, b) => a.cost - b.cost);
+  // Of equals a heading comes first, since it says best which page has opened.
+  const isHeading = ({ item }: Fit) => Number(item.role === 'heading');
+  const [best = onlyOpener(sought, items)] = fits.sort((a, b) => a.cost - b.cost || isHeading(b) - isHeading(a));
   if (!best) return { doubt: 'nothing on the page is clearly the same thing', others: rest };
 
   // Any element with the words will do for a wait.

@@ -13,6 +13,7 @@ import { type Draft, Drafts } from './drafts.js';
 import type { Mend } from './proposal.js';
 import { Scout } from './scout.js';
 import type { Aim } from './sought.js';
+import { namesResource } from './wording.js';
 
 export interface Change {
   file: string;
@@ -52,6 +53,8 @@ export async function repairWorkflow(
   const changes: Change[] = [];
   /** A selector is mended once. A second miss shows that the first choice was wrong, or that its callers disagree. */
   const mended = new Set<string>();
+  /** The steps whose repair stands only if their workflow writes to its own resource. */
+  const provisional: Aim[] = [];
   for (;;) {
     const plan = await drafts.plan();
     const scout = new Scout(browser, plan, (step) => drafts.original(step));
@@ -74,6 +77,9 @@ export async function repairWorkflow(
         const reason = `it needs "${unproved.needs}", which a check does not make. Repair that workflow by itself`;
         return leave(reason, [], unproved.stepId);
       }
+      const astray = provisional.find((aim) => !writesToResource(aim, run));
+      if (astray)
+        return leave("after the change, the write does not go to the workflow's resource", [], astray.step.id);
       return { status: drafts.files.length > 0 ? 'repaired' : 'fits', changes, files: drafts.files, run };
     }
     const { aim, verdict } = next;
@@ -82,6 +88,7 @@ export async function repairWorkflow(
     const place = JSON.stringify([aim.step.location.file, aim.step.definition.id, aim.key]);
     if (mended.has(place) || made.length === 0) return leave('it misses again after its repair', [], aim.step.id);
     mended.add(place);
+    if (verdict.needsResource) provisional.push(aim);
     try {
       if (!drafts.edit(aim.step, Object.fromEntries(made.map(({ key, to }) => [key, to]))))
         return leave('no file has this step', [], aim.step.id);
@@ -95,6 +102,11 @@ export async function repairWorkflow(
 
 /** A child's steps have ids such as `parent/child`. */
 const ownerOf = (stepId: string): string => stepId.slice(0, stepId.lastIndexOf('/') + 1);
+
+function writesToResource({ step, workflow }: Aim, { held = [] }: WorkflowRunResult): boolean {
+  const write = held.find(({ stepId }) => ownerOf(stepId ?? '') === ownerOf(step.id));
+  return write !== undefined && namesResource(write.path, String(workflow.workflow.resource));
+}
 
 function changesOf({ step, key }: Aim, { selector, context, reason }: Mend): Change[] {
   const { file = '', line } = step.location;

@@ -2,8 +2,10 @@
 // step its timeout once the page has come to rest without the target, and looks at the page where a step misses.
 
 import { type BrowserRequest, type BrowserResult, type BrowserTool, request } from '../../browser/browser-tool.js';
+import { PageFailure } from '../../browser/failure.js';
 import { DEFAULT_TIMEOUT_MS, type StepSetup } from '../../browser/requests.js';
 import type { PlannedStep, PlannedWorkflow, RunPlan } from '../../catalog/plan-types.js';
+import { isErrorCode } from '../../core/error-codes.js';
 import { codeOf, ToolError } from '../../core/errors.js';
 import type { Sighted, SurveyedItem } from '../../injected/bundles/protocol.js';
 import { withDescendants } from '../../runner/outline.js';
@@ -95,13 +97,16 @@ export class Scout implements BrowserTool {
     // A wait with a timeout of its own is known to be slow, perhaps for a job that the page only polls.
     const isPatient = mode === 'observe' && aim.step.timeoutMs !== undefined;
     const isHopeless = matches !== undefined && !match && !isPatient;
+    const isHurried = isHopeless && !mayPassUnseen(aim, matches);
     try {
       const hurried = { ...asked, timeoutMs: Math.min(timeoutMs, LAST_LOOK_MS) };
-      return await this.browser.execute(isHopeless && !mayPassUnseen(aim, matches) ? hurried : asked, signal);
+      return await this.browser.execute(isHurried ? hurried : asked, signal);
     } catch (error) {
       if (matches && MISSES.includes(codeOf(error) ?? '') && !isFound(await page.sight(aim.target, mode)))
         this.miss = { aim, verdict: await propose(aim, await this.#sceneOf(aim, page)) };
-      throw error;
+      if (!isHurried || !(error instanceof PageFailure) || !isErrorCode(error.code)) throw error;
+      const expected = error.facts.expected?.replace(/ within \d+ ms$/, ', once the page had come to rest');
+      throw new PageFailure(error.code, { ...error.facts, expected });
     }
   }
 

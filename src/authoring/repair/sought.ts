@@ -134,6 +134,7 @@ export function soughtBy(aim: Aim, paramValues: string[]): Sought | string {
     isValue: (use === 'click' || use === 'see') && paramValues.includes(words),
     namesRow: selector.parts.length > 1 || scope?.kind === 'row' || scope?.kind === 'table',
     context: contextOf(scope),
+    opensForm: use === 'click' && inputs[0] === step && workflow.workflow.operation === 'create' && values.length === 0,
     finishes: use === 'click' && inputs.at(-1) === step ? workflow.workflow.operation : undefined,
   };
 }

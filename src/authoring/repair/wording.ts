@@ -228,6 +228,18 @@ export function contrasts(old: string, now: string): boolean {
   );
 }
 
+/** As "Add Data Privacy Rule" and "Add Data Privacy Check" do. They must share a verb and two nouns. */
+export function differInLastNoun(old: string, now: string): boolean {
+  const [a = [], b = []] = [old, now].map((text) => wordsOf(split(text)).filter((word) => !isFiller(word)));
+  const isShared = a.slice(0, -1).every(({ sense }, at) => sense === b[at]?.sense);
+  return a.length >= 4 && a.length === b.length && isShared && !contrasts(old, now);
+}
+
+/** Whether one segment of an address is the resource's name, as `origin_pools` is that of `origin-pool`. */
+export function namesResource(path: string, resource: string): boolean {
+  return path.split('/').some((segment) => phraseOf(split(segment)) === phraseOf(split(resource)));
+}
+
 export function verbsIn(text: string): string[] {
   return wordsOf(split(text)).flatMap((word) => (isVerb(word) ? word.sense : []));
 }
