@@ -121,7 +121,10 @@ function stepsOf(acts: Act[], observed: Observed, recorded: RecordedParams, base
     const put = (text: string) => substitute(escapePlaceholders(text), 'other', own);
 
     const followsSecret = earlier.some(({ isSecret }) => isSecret);
-    const waitFor = intent && waitForOf(intent, observed, values, followsSecret);
+    // What an address that the person typed next has shown is not this step's doing.
+    const leftAt = intents.slice(earlier.length + 1).find(({ action }) => action === 'navigate')?.startMs ?? Infinity;
+    const scenes = observed.scenes.filter(({ timeMs }) => timeMs <= leftAt);
+    const waitFor = intent && waitForOf(intent, { ...observed, scenes }, values, followsSecret);
     const literal = { ...literalStep(act, baseUrl, names), ...(waitFor && { wait_for: escapePlaceholders(waitFor) }) };
     const step = rewriteStep(literal, (text, place) => substitute(text, place, own));
     const entered = intent && recorded.entered.get(intent.id);

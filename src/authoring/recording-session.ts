@@ -32,7 +32,7 @@ class RecordingSession {
   readonly #scenes: FrameScene[] = [];
   /** The time of each Undo. */
   readonly #undos: number[] = [];
-  #mode: Omit<BarView, 'steps'> = {};
+  #mode: Omit<BarView, 'steps'> = { pointingMs: 0 };
   readonly #ending = new AbortController();
 
   constructor(
@@ -89,7 +89,7 @@ class RecordingSession {
 
   #onGesture(gesture: RecordedGesture): void {
     this.#gestures.push(gesture);
-    this.#show({ pointing: this.#mode.pointing });
+    this.#show();
   }
 
   #onBar(event: BarEvent): void {
@@ -98,22 +98,22 @@ class RecordingSession {
         this.#scenes.push(event.scene);
         break;
       case 'point':
-        this.#show({ pointing: event.use });
+        this.#show({ pointing: event.use, pointingMs: event.timeMs });
         break;
       case 'pointed':
         if (event.pointed) this.#pointed.push(event.pointed);
-        this.#show(event.pointed ? {} : { notice: 'Nothing names that element. Point at another' });
+        this.#show({ pointingMs: event.timeMs, notice: event.pointed ? undefined : 'Nothing names that element' });
         break;
       case 'undo':
         this.#undos.push(event.timeMs);
-        this.#show({});
+        this.#show();
         break;
       default:
         this.#ending.abort();
     }
   }
 
-  #show(mode: Omit<BarView, 'steps'>): void {
+  #show(mode: Omit<BarView, 'steps'> = { ...this.#mode, notice: undefined }): void {
     this.#mode = mode;
     const steps = this.#draft().workflow.steps.map(({ description = '' }) => description);
     // A tab that has gone needs no bar, and the session learns of that from its own event.

@@ -35,7 +35,8 @@ function draft(done, { ref = 'pool/create', given = {}, start = {}, path = '/poo
   const [acts, scenes, writes] = [[], [], []];
   for (const [index, { after, write, isLogin = false, ...step }] of done.entries()) {
     const timeMs = 10 * (index + 1);
-    scenes.push(scene(timeMs, { kind: 'press', isLogin, text: page.landmarks.map(({ text }) => text).join() }));
+    if (step.action !== 'navigate')
+      scenes.push(scene(timeMs, { kind: 'press', isLogin, text: page.landmarks.map(({ text }) => text).join() }));
     acts.push({ id: `${index}`, gestureIds: [], startMs: timeMs, timeMs, ...step });
     if (write) writes.push({ inputMs: timeMs, method: 'POST', isRefused: write === 'refused' });
     page = { ...page, ...after };
@@ -107,6 +108,12 @@ describe('proof', () => {
   ])('after a save that shows %j, a run waits for %s', (landmarks, waitFor) => {
     const steps = [fill('Name', 'shop'), click('Save', { write: true, after: { landmarks } })];
     expect(draft(steps, { start: { landmarks: [mark('heading', 'Pools')] } }).steps[2].wait_for).toBe(waitFor);
+  });
+
+  test('what the next address shows is not put down to a click', () => {
+    const after = { landmarks: [mark('heading', 'Routes')] };
+    const steps = [click('Refresh'), { action: 'navigate', url: `${BASE}/routes`, after }];
+    expect(draft(steps).steps.map((step) => step.wait_for)).toEqual([undefined, undefined, undefined]);
   });
 
   test('a message after a password is not kept, since it may repeat it', () => {

@@ -121,17 +121,25 @@ test('the bar works over a modal dialog and under a strict policy, and a passwor
   expect(site.saved).toEqual(['ann,hunter-two,false', 'bob,other-one,false']);
 });
 
+const SEARCH = `<h1>Search</h1><form><label>Town <input name="town"></label></form>`;
+const FOUND = `<h1>Found</h1><label>Name <input></label>`;
+
 test('closing the tab saves what was being typed, and with no step nothing is written', async () => {
-  const [site, chrome] = await Promise.all([startSmallSite(), startPersonalChrome()]);
+  const site = await startSmallSite(({ url }) => (url === '/' ? SEARCH : FOUND));
+  const chrome = await startPersonalChrome();
   const idle = await record(chrome, site, ['form/create']);
   expect(await idle.finish()).toMatchObject({ code: 0, stdout: expect.stringContaining('nothing was saved') });
   expect(existsSync(join(idle.cwd, 'workflows'))).toBe(false);
 
   const { page, done, text } = await record(chrome, site, ['form/create', '-p', 'port=80']);
+  await page.getByLabel('Town').pressSequentially('Oslo');
+  await page.keyboard.press('Enter');
   await page.getByLabel('Name').pressSequentially('shop');
   await page.close();
   expect(await done).toMatchObject({ code: 0, stderr: expect.stringContaining('No step has the value of "port"') });
-  expect(parse(text()).params).toEqual({ name: { description: 'Name', default: 'shop' } });
+  const { params, steps } = parse(text());
+  expect([Object.keys(params), params.name]).toEqual([['town', 'name'], { description: 'Name', default: 'shop' }]);
+  expect(steps[2]).toMatchObject({ key: 'Enter', wait_for: "heading:text-is('Found')" });
 });
 
 test.each([

@@ -19,7 +19,7 @@ const LAST_ANSWER_MS = 5000;
 /** The bar of a recording, in every tab. It passes on what the person asks of it, and what each frame shows. */
 export class Bar {
   #onEvent: ((event: BarEvent) => void) | undefined;
-  #view: BarView = { steps: [] };
+  #view: BarView = { steps: [], pointingMs: 0 };
   #stopListening: (() => void) | undefined;
   readonly #sessions = new Set<Session>();
 

@@ -66,8 +66,9 @@ function reportInput(kind: 'press' | 'typing', target: Element): void {
 
 /** The mode changes here at once, since the person's next click may come before Node's answer. */
 function point(use: BarView['pointing']): void {
-  if (view) api.showBar({ ...view, pointing: use });
-  send({ kind: 'point', use });
+  const timeMs = Date.now();
+  if (view) api.showBar({ ...view, pointing: use, pointingMs: timeMs });
+  send({ kind: 'point', use, timeMs });
 }
 
 function onBar(event: MouseEvent): void {
@@ -95,9 +96,10 @@ function onPointer(event: MouseEvent): void {
     swallow(event);
     isSwallowing = true;
     const use = view.pointing;
-    api.showBar({ ...view, pointing: undefined });
+    const timeMs = Date.now();
+    api.showBar({ ...view, pointing: undefined, pointingMs: timeMs });
     const found = addressOfPointed(target, use);
-    send({ kind: 'pointed', pointed: found && { ...found, use, timeMs: Date.now() } });
+    send({ kind: 'pointed', pointed: found && { ...found, use, timeMs }, timeMs });
   }
 }
 
@@ -122,7 +124,9 @@ function onKey(event: KeyboardEvent): void {
   }
 }
 
-function onTyping(event: Event): void {
+function onTyping(event: InputEvent): void {
+  // Enter in a field announces a line break even where it submits the form.
+  if (/^insert(LineBreak|Paragraph)$/.test(event.inputType)) return;
   const target = targetOf(event);
   if (target && target !== typedIn) reportInput('typing', target);
 }
@@ -146,9 +150,10 @@ const api: BarApi = {
   showBar(shown) {
     if (listening.signal.aborted) return;
     const isFirst = !panel;
-    view = shown;
+    const { pointing, pointingMs } = view && view.pointingMs > shown.pointingMs ? view : shown;
+    view = { ...shown, pointing, pointingMs };
     panel ??= new Panel();
-    panel.show(shown);
+    panel.show(view);
     if (isFirst) look();
   },
   removeBar() {

@@ -11,6 +11,8 @@ export interface BarView {
   steps: string[];
   /** The next click points at something, and does not reach the page. */
   pointing?: PointingUse;
+  /** When the person last changed `pointing`. A view that was already on its way must not change it back. */
+  pointingMs: number;
   notice?: string;
 }
 
@@ -51,9 +53,9 @@ export type BarCommand =
   | { kind: 'finish' }
   | { kind: 'undo'; timeMs: number }
   /** Begins to point, or with no `use` gives that up. */
-  | { kind: 'point'; use?: PointingUse }
+  | { kind: 'point'; use?: PointingUse; timeMs: number }
   /** With no `pointed`, nothing names the element. */
-  | { kind: 'pointed'; pointed?: Pointed };
+  | { kind: 'pointed'; pointed?: Pointed; timeMs: number };
 
 export type BarMessage = BarCommand | { kind: 'hello' } | { kind: 'scene'; scene: Scene };
 
