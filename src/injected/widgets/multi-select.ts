@@ -60,6 +60,13 @@ async function scrollToUnwanted(values: string[], findUnwanted: () => Element | 
  */
 export async function waitForUnwanted(values: string[], removed: string[], wait: Wait): Promise<Outcome> {
   const isUnwanted = (element: Element): boolean => !values.some((value) => isOptionFor(element, value));
+  // A box may draw all its choices as one text, with commas between them.
+  const isWanted = (text: string): boolean => values.some((value) => says(text, value));
+  const isUnwantedChip = (chip: Element): boolean =>
+    isUnwanted(chip) &&
+    !shownText(chip)
+      .split(/\s*,\s*/)
+      .every(isWanted);
   const findOption = (): Element | undefined => tickedOptions().find(isUnwanted);
   const ticked = await scrollToUnwanted(values, findOption);
   const aim = new Aim(wait.announces);
@@ -70,7 +77,7 @@ export async function waitForUnwanted(values: string[], removed: string[], wait:
     if (!control) return notKept('the dropdown is gone');
     const option = findOption();
     // Where the list ticks its choices, a chip may be only their count, with a button that clears them all.
-    const chip = option || ticked.size > 0 ? undefined : drawnChoices(control).find(isUnwanted);
+    const chip = option || ticked.size > 0 ? undefined : drawnChoices(control).find(isUnwantedChip);
     const remover = option ?? (chip && removerOf(chip, control));
     const text = shownText(option ?? chip ?? document.head);
     if (remover) {

@@ -154,8 +154,11 @@ function floatingList(control: Element): Element | undefined {
   const { left, width, top, bottom } = control.getBoundingClientRect();
   const floats = (node: Element): boolean =>
     !isWithin(control, node) && /^(absolute|fixed)$/.test(getComputedStyle(node).position);
-  return [bottom + LIST_GAP_PX, top - LIST_GAP_PX]
-    .flatMap((y) => elementAt(left + Math.min(width / 2, LIST_GAP_PX), y) ?? [])
+  const beside = [bottom + LIST_GAP_PX, top - LIST_GAP_PX].flatMap(
+    (y) => elementAt(left + Math.min(width / 2, LIST_GAP_PX), y) ?? [],
+  );
+  // The list that it names may be an empty one for screen readers, inside the one that is drawn.
+  return [...beside, ...(control.ariaExpanded === 'true' ? listsOf(control) : [])]
     .flatMap((hit) => ancestryOf(hit).findLast(floats) ?? [])
     .find((list) => wasTouched(list) && queryAll(OPTIONS, list).every((option) => !isRendered(option)));
 }
