@@ -34,7 +34,7 @@ export function usePerson() {
     rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
   });
 
-  /** Records what `act` does at the address. `act` also gets a function that gives the steps so far. */
+  /** Records what `act` does at the address. */
   async function record(url, act) {
     const opened = chrome.context.waitForEvent('page');
     const tool = await CdpBrowserTool.connect(chrome.url);
@@ -43,7 +43,11 @@ export function usePerson() {
     await tool.execute({ action: 'goto', url, timeoutMs: SOON.timeout });
     const gestures = [];
     await tool.execute({ action: 'record', onGesture: (gesture) => gestures.push(gesture) });
-    await act(page, () => foldGestures(gestures).map(asWritten));
+    await act(page, {
+      stepsSoFar: () => foldGestures(gestures).map(asWritten),
+      // Playwright may reach a new frame or tab sooner than any person could, and before catwalk has.
+      seen: (selector) => tool.execute({ action: 'wait_for_selector', selector, timeoutMs: SOON.timeout }),
+    });
     await tool.execute({ action: 'stop_recording' });
     const steps = foldGestures(gestures);
     return { gestures, steps, written: steps.map(asWritten), tool };

@@ -13,8 +13,8 @@ import { type Frame, WORLD } from '../page/frame-tree.js';
 import type { SessionKind, Tab } from '../page/tab.js';
 import type { Tabs } from '../page/tabs.js';
 
-/** A frame answers nothing while the page shows a `confirm()`, and a recording must not wait on that for ever. */
-const ANSWER_MS = 2000;
+/** A frozen frame must not hold up the recording for ever. */
+const ANSWER_MS = 15_000;
 /** A write or a navigation that begins within this time of an idle click is taken for its effect. */
 const EFFECT_MS = 500;
 
@@ -70,6 +70,11 @@ export class Recorder {
   /** The address that each tab's page has itself asked for. */
   readonly #asked = new WeakMap<Tab, string>();
 
+  /** The tabs that show a dialog of the browser's own, by its type. They answer nothing meanwhile. */
+  readonly #dialogs = new WeakMap<Tab, string>();
+  /** Where the last gesture was made. */
+  #lastTab: Tab | undefined;
+
   constructor(private readonly driver: Tabs) {}
 
   get isOn(): boolean {
@@ -89,7 +94,7 @@ export class Recorder {
     });
     session.on('Page.windowOpen', () => this.#noteEffect());
     if (kind === 'tab') {
-      this.#watchDialogs(session);
+      this.#watchDialogs(tab);
       this.#watchNavigation(tab);
     }
     return this.isOn ? [this.#install(session)] : [];
@@ -105,7 +110,7 @@ export class Recorder {
     if (!this.isOn) return;
     for (const [session, identifier] of this.#sessions)
       if (identifier) session.tell('Page.removeScriptToEvaluateOnNewDocument', { identifier });
-    const frames = this.driver.tabs.flatMap((tab) => tab.frames.all);
+    const frames = this.driver.tabs.flatMap((tab) => (this.#dialogs.has(tab) ? [] : tab.frames.all));
     await Promise.all(frames.map((frame) => askFrame(frame, 'endRecording')));
     await this.#queue;
     this.#onGesture = undefined;
@@ -137,8 +142,17 @@ export class Recorder {
     const { gesture, others } = message;
     if (gesture.kind !== 'retract') this.#idle = gesture.isIdle ? { id: gesture.id, timeMs: Date.now() } : undefined;
     const target = 'target' in gesture ? gesture.target : undefined;
+    if (target && !gesture.replaces) this.#follow(tab);
     if (!target || !others || !frame) this.#pass(gesture);
     else this.#pass(this.#placed(target, others, tab, frame).then((placed) => ({ ...gesture, target: placed })));
+  }
+
+  /** A run works in the newest tab and cannot turn to another, so it has to open the other's address. */
+  #follow(tab: Tab): void {
+    const last = this.#lastTab;
+    this.#lastTab = tab;
+    const { tabs } = this.driver;
+    if (last && tabs.indexOf(last) > tabs.indexOf(tab)) this.#send({ kind: 'navigate', url: tab.url });
   }
 
   async #placed(target: GestureTarget, others: Address[], tab: Tab, frame: Frame): Promise<GestureTarget> {
@@ -155,13 +169,15 @@ export class Recorder {
     this.#idle = undefined;
   }
 
-  #watchDialogs(session: Session): void {
-    let open: string | undefined;
+  #watchDialogs(tab: Tab): void {
+    const { session } = tab;
     session.on('Page.javascriptDialogOpening', ({ type }) => {
-      open = type;
+      this.#dialogs.set(tab, type);
       if (type !== 'beforeunload') this.#noteEffect();
     });
     session.on('Page.javascriptDialogClosed', ({ result, userInput }) => {
+      const open = this.#dialogs.get(tab);
+      this.#dialogs.delete(tab);
       if (open !== 'confirm' && open !== 'prompt') return;
       this.#send({ kind: 'answer', accepted: result, text: result && open === 'prompt' ? userInput : undefined });
     });

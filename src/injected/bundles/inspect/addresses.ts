@@ -2,8 +2,8 @@ import { parseSelector } from '../../../selectors/parse.js';
 import { escapeCssString, quoteText } from '../../../selectors/quote.js';
 import { ROLES } from '../../../selectors/roles.js';
 import { parseScope } from '../../../selectors/scope.js';
-import { fold } from '../../../selectors/text-match.js';
-import { ancestryOf, closest, isWithin } from '../../dom/tree.js';
+import { fold, hasWords } from '../../../selectors/text-match.js';
+import { ancestryOf, closest, isWithin, referencedBy } from '../../dom/tree.js';
 import { engine } from '../engine.js';
 import type { Address, ControlFacts } from '../protocol.js';
 import { actionFor, FILE_INPUTS, stateOf, textOf } from './controls.js';
@@ -44,6 +44,15 @@ function kindOf(element: Element): string {
   return style ? `${tag}.${CSS.escape(style)}` : ROLES.has(tag) ? `:is(${tag})` : tag;
 }
 
+/** A dropdown's name may go on, after its caption, to say what it holds now. */
+function captionOf(element: Element, [name = '']: string[]): string[] {
+  const [source] = engine.isDropdown(element) ? referencedBy(element, 'aria-labelledby') : [];
+  const lead = source && !isWithin(source, element) ? engine.leadOf(source) : undefined;
+  const words = lead && [...lead.childNodes].find((node) => node instanceof Text && hasWords(node.data));
+  const caption = fold(words?.textContent ?? '');
+  return caption && fold(name).startsWith(caption) ? [caption] : [];
+}
+
 /** One look at a page that does not change meanwhile. */
 export class AddressBook {
   readonly layers = new engine.Layers();
@@ -82,7 +91,7 @@ export class AddressBook {
   #namesOf(element: Element): { strong: string[]; weak: string[] } {
     const [strong = [], ...weaker] = engine.namesOf(element, this.#labels.get(element) ?? []);
     const usable = (names: string[]): string[] => once(names.map(fold)).filter(isUsable);
-    return { strong: usable(strong), weak: usable(weaker.flat()) };
+    return { strong: usable([...captionOf(element, strong), ...strong]), weak: usable(weaker.flat()) };
   }
 
   /** By its own words, by its role alone, and by a placeholder or `name` attribute. */

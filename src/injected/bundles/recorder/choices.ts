@@ -46,6 +46,11 @@ export class Choices {
     for (const option of engine.shownOptions()) this.offered.add(fold(engine.shownText(option)));
   }
 
+  noteActive(focused: Element): void {
+    const option = activeOption(focused);
+    if (option) this.offered.add(textOfOption(option));
+  }
+
   /** The choices that its box shows. Commas part them only where every piece is an option. */
   shown(): string[] {
     const drawn = engine.drawnChoices(this.control).map((chip) => fold(engine.shownText(chip)).replace(/\s*,$/, ''));

@@ -1,4 +1,4 @@
-import { ancestryOf } from '../../dom/tree.js';
+import { ancestryOf, isWithin } from '../../dom/tree.js';
 import { engine } from '../engine.js';
 import { send } from './outbox.js';
 
@@ -17,14 +17,20 @@ export const lookAtPlace: Look = () => {
   return `${location.href} ${new engine.Layers().all.filter(({ element }) => isModal(element)).length}`;
 };
 
-export function lookAtPage(element?: Element): Look {
+/** `ignored` are the field that the gesture leaves and the popup that it closes, which change with the focus. */
+export function lookAtPage(element?: Element, ignored: Element[] = []): Look {
   const near = element ? ancestryOf(element).slice(0, 3) : [];
+  const parts = ignored.filter((part) => !(element && isWithin(element, part)));
+  const isCounted = (field: Element): boolean => !parts.some((part) => isWithin(field, part));
+  const textOf = (part: Element): string => (part.isConnected && engine.isRendered(part) ? engine.shownText(part) : '');
   return () => {
     const states = near.flatMap((node) => STATES.map((name) => node.getAttribute(name)));
     const fields = engine
       .queryAll('input, textarea')
+      .filter(isCounted)
       .map((field) => engine.isChecked(field) ?? engine.isRendered(field));
-    return [lookAtPlace(), states, fields, engine.shownText(document.body)].join();
+    const text = parts.reduce((rest, part) => rest.replace(textOf(part), ''), engine.shownText(document.body));
+    return [lookAtPlace(), states, fields, text.replace(/\s/g, '')].join();
   };
 }
 

@@ -3,7 +3,7 @@ import { closest, focusedElement, isWithin } from '../../dom/tree.js';
 import { engine } from '../engine.js';
 import { activeOption } from './choices.js';
 import { checkEffect, endWatch, type Look, lookAtPage, lookAtPlace, passWatchTo, watchEffect } from './effects.js';
-import { fieldAround, type Hit, hitOf, isCombobox, opensMenu, turnsPage } from './hits.js';
+import { fieldAround, type Hit, hitOf, isCombobox, opensMenu, surroundingsOf, turnsPage } from './hits.js';
 import { sendHoversTo } from './hovering.js';
 import { retract, send } from './outbox.js';
 import type { GestureTarget, PageGesture } from './protocol.js';
@@ -83,7 +83,8 @@ function click(element: Element, more: Partial<Press['gesture']> = {}, look?: Lo
 /** The click on a menu's button, while that menu is open and nothing in it has been used. */
 function unusedOpener(): Press | undefined {
   const last = presses.at(-1);
-  const isOpen = last && last.element.ariaExpanded !== 'false' && new engine.Layers().all[0]?.isDialog === false;
+  const expanded = last?.element.ariaExpanded;
+  const isOpen = expanded ? expanded === 'true' : last && new engine.Layers().all[0]?.isDialog === false;
   const isOpener = last && (opensMenu(last.element) || last.gesture.button === 'right');
   return isOpen && isOpener ? last : undefined;
 }
@@ -92,9 +93,17 @@ function unusedOpener(): Press | undefined {
 function dismiss(): boolean {
   const opener = unusedOpener();
   if (opener) retract([opener.id]);
-  const closes = opener !== undefined || visit?.isOpen === true;
+  const closes = opener !== undefined || visit?.isOpen === true || visit?.popup !== undefined;
   if (closes) presses = [];
   return closes;
+}
+
+/** What changes only because the focus moves on: the field that is left, and the popups that close. */
+function passingParts(): Element[] {
+  const menus = new engine.Layers().all.flatMap(({ element, isDialog }) => (isDialog ? [] : element));
+  const own = visit ? [visit.popup, surroundingsOf(visit.control).at(-1)] : [];
+  const parts = [...new Set([...own.flatMap((part) => part ?? []), ...menus])];
+  return parts.filter((part) => !parts.some((other) => other !== part && isWithin(part, other)));
 }
 
 function awaitToggle(element: Element, clickId?: string): void {
@@ -110,7 +119,9 @@ function awaitToggle(element: Element, clickId?: string): void {
 function pressField(control: Element, pressed: Element): void {
   const entered = enter(control);
   if (!entered) return;
-  const id = sendIdle({ kind: 'click', target: entered.target }, lookAtPlace);
+  // A field that takes no text may be a button in all but name.
+  const isButton = control.matches('[readonly]') && !isCombobox(control);
+  const id = sendIdle({ kind: 'click', target: entered.target }, isButton ? lookAtPage() : lookAtPlace);
   entered.openedBy ??= id;
   // The cross on a chip is often a bare icon.
   if (pressed !== control) entered.noteMeans(id, 'removal');
@@ -156,8 +167,10 @@ function activate(element: Element): void {
     awaitToggle(hit.element, click(hit.element));
     presses = [];
   } else if (hit.kind === 'plain') {
-    const closes = dismiss() || visit?.holdsDate;
-    click(hit.element, {}, closes ? lookAtPlace : lookAtPage(hit.element));
+    const look = lookAtPage(hit.element, passingParts());
+    const isBackdrop = hit.element.matches('html, body') || !engine.shownText(hit.element);
+    const closes = dismiss();
+    click(hit.element, {}, closes && isBackdrop ? lookAtPlace : look);
   }
 }
 
@@ -204,8 +217,10 @@ function visitAt(element: Element): Visit | undefined {
 }
 
 function onEscape(): void {
-  const isInField = visit && (visit.isEditor || visit.holdsDate);
-  sendIdle({ kind: 'key', key: 'Escape' }, dismiss() || isInField ? lookAtPlace : lookAtPage());
+  // The key may close the form along with the list.
+  const control = visit?.control;
+  const lookAtForm = (): string => `${lookAtPlace()} ${control?.isConnected && engine.isPresent(control)}`;
+  sendIdle({ kind: 'key', key: 'Escape' }, dismiss() || visit?.isEditor ? lookAtForm : lookAtPage());
   visit?.noteKey('Escape');
   presses = [];
 }
@@ -217,6 +232,7 @@ function onKeyInField(current: Visit, element: Element, key: string): void {
   const chooses = key === 'Enter' || (key === 'Space' && !isTyping);
   const option =
     chooses && !current.isEditor && current.control.ariaExpanded !== 'false' ? activeOption(element) : undefined;
+  if (!chooses) current.choices.noteActive(element);
   current.noteKey(isMultiline && key === 'Enter' ? '\n' : key);
   if (option && current.isChoice(option)) current.pick(option);
   else if (chooses && !isTyping) {
@@ -224,7 +240,7 @@ function onKeyInField(current: Visit, element: Element, key: string): void {
     else current.openedBy ??= sendIdle({ kind: 'click', target: current.target }, lookAtPlace);
   } else if (key === 'Enter' && !isMultiline) {
     const gesture = { kind: 'key', key, target: current.target } as const;
-    const onlyCommits = current.holdsDate || (isCombobox(current.control) && !current.hasTyped);
+    const onlyCommits = (current.holdsDate && current.popup) || (isCombobox(current.control) && !current.hasTyped);
     current.noteMeans(onlyCommits ? sendIdle(gesture, lookAtPlace) : send(gesture));
   } else if (/^(Control|Meta)\+(\w|Enter)$/.test(key) && !EDITING_CHORD.test(key))
     sendIdle({ kind: 'key', key, target: current.target }, lookAtPlace);

@@ -4,7 +4,7 @@ import { fold } from '../../../selectors/text-match.js';
 import { closest } from '../../dom/tree.js';
 import { engine } from '../engine.js';
 import { AddressBook } from '../inspect/addresses.js';
-import { isConcealed, textOf } from '../inspect/controls.js';
+import { actionFor, isConcealed, textOf } from '../inspect/controls.js';
 import { rowNamesOf } from '../inspect/places.js';
 import type { Address } from '../protocol.js';
 import { newId, otherAddresses } from './outbox.js';
@@ -78,7 +78,8 @@ export function targetOf(element: Element, use: 'press' | 'value'): GestureTarge
   const caption = address.context?.replace(/ (section|table( row)?)$/, '');
   const isNamedByValue = use === 'value' && name === textOf(element) && engine.isChecked(element) === undefined;
   const label = use === 'value' ? (isNamedByValue || !name ? (ownWordsOf(address) ?? caption ?? '') : name) : name;
-  const isField = use === 'value' && engine.isEditable(element);
+  // A dropdown may claim to be a password, only to keep the browser's autofill away.
+  const isField = use === 'value' && engine.isEditable(element) && actionFor(element) !== 'select';
   const target: GestureTarget = {
     ...address,
     key: keyOf(groupOf(element)),

@@ -1,5 +1,5 @@
 import { fold } from '../../../selectors/text-match.js';
-import { ancestryOf, closest, focusedElement, isWithin } from '../../dom/tree.js';
+import { ancestryOf, closest, elementAt, focusedElement, isWithin } from '../../dom/tree.js';
 import { isDisabled } from '../../dom/visibility.js';
 import { engine } from '../engine.js';
 import { Choices, optionAt, textOfOption } from './choices.js';
@@ -14,8 +14,9 @@ const REWRITE_MS = 300;
 /** How far from its field a popup may lie. */
 const POPUP_GAP_PX = 48;
 const LOWEST_POPUP_PX = 60;
+const PROBE_PX = 20;
 const DATE =
-  /\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\p{L}{3,}\.? \d{1,2},? \d{4}|\d{1,2}\.? \p{L}{3,}\.? \d{4}|^\d{1,2}:\d{2}/u;
+  /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?\/\d\d?\/\d\d|\p{L}{3,}\.? \d\d?,? \d{4}|\d\d?\.? \p{L}{3,}\.? \d{4}|\d\d?:\d\d)(?![.\d])/u;
 
 /** The gestures that made each item of a tag input, so that removing the item can take them back. */
 const itemsAdded = new WeakMap<Element, Map<string, string>>();
@@ -69,8 +70,19 @@ export class Visit {
 
   /** Whether the element lies in something that floats beside the control and was shown during this visit. */
   hasInPopup(element: Element): boolean {
+    return this.#popupAround(element) !== undefined;
+  }
+
+  /** The list or the calendar that it shows now. */
+  get popup(): Element | undefined {
+    const { left, top, bottom } = engine.boxOfWidget(this.control).getBoundingClientRect();
+    const beside = [bottom + PROBE_PX, top - PROBE_PX].flatMap((y) => elementAt(left + PROBE_PX, y) ?? []);
+    return [...engine.shownOptions().slice(0, 1), ...beside].map((part) => this.#popupAround(part)).find(Boolean);
+  }
+
+  #popupAround(element: Element): Element | undefined {
     const own = engine.boxOfWidget(this.control).getBoundingClientRect();
-    return ancestryOf(element).some((node) => {
+    return ancestryOf(element).findLast((node) => {
       if (isWithin(this.control, node) || !/^(absolute|fixed)$/.test(getComputedStyle(node).position)) return false;
       const { left, right, top, bottom, height } = node.getBoundingClientRect();
       const gap = Math.max(left - own.right, own.left - right, top - own.bottom, own.top - bottom);
@@ -209,7 +221,8 @@ export class Visit {
 
   #reviewDate(): void {
     const value = this.#text();
-    if (value === this.#held || !this.holdsDate) return;
+    // A step cannot type into a read-only field, so there the calendar's clicks stay.
+    if (value === this.#held || !this.holdsDate || this.control.matches('[readonly]')) return;
     this.#held = value;
     send({ kind: 'type', target: this.target, value, replaces: this.#takeMeans() });
   }
