@@ -13,6 +13,8 @@ await build({
     gate: 'src/injected/bundles/gate/main.ts',
     recorder: 'src/injected/bundles/recorder/main.ts',
     masks: 'src/injected/bundles/masks/main.ts',
+    snapshot: 'src/injected/bundles/snapshot/main.ts',
+    restore: 'src/injected/bundles/restore/main.ts',
   },
   outdir: 'dist/page',
   bundle: true,

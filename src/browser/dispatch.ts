@@ -4,6 +4,7 @@ import { parseSelector } from '../selectors/parse.js';
 import { parseScope } from '../selectors/scope.js';
 import type { Target } from '../workflow/bound-step.js';
 import type { AnswerTo, BrowserRequest, BrowserResult } from './browser-tool.js';
+import { openSnapshot, takeSnapshot } from './capture/snapshot.js';
 import { checkChange, endRun, finishInputs, finishStep, pause } from './commands/checks.js';
 import { select, selectLabel, selectOnly } from './commands/choosing.js';
 import { click, hover, scroll, setChecked } from './commands/clicking.js';
@@ -80,6 +81,8 @@ const COMMANDS = {
   settle: (_request, driver, deadline) => finishInputs(driver, deadline),
   after_hold: (_request, driver, deadline) => leaveHeldPage(driver, deadline),
   check_change: (scope, driver, deadline) => checkChange(driver, scope, deadline),
+  snapshot: ({ path }, driver, deadline) => takeSnapshot(driver, path, deadline),
+  open_snapshot: ({ snapshot }, driver, deadline) => openSnapshot(driver, snapshot, deadline),
   screencast: ({ onFrame }, driver) => driver.screencast.sendTo(onFrame),
   record: ({ onGesture }, driver) => driver.recorder.start(onGesture),
   stop_recording: (_request, driver) => driver.recorder.stop(),

@@ -7,6 +7,7 @@ import type { Gesture } from '../workflow/actions.js';
 import type { ExpectedText, Target } from '../workflow/bound-step.js';
 import type { SiteProfile } from '../workflow/site-profile.js';
 import type { Inspection, Trial, TrialQuery } from './capture/inspection.js';
+import type { Snapshot } from './capture/snapshot-file.js';
 import type { StorageState } from './page/storage-state.js';
 import type { RunEvidence, Span } from './proof/evidence.js';
 
@@ -145,6 +146,10 @@ export type InternalRequest =
   | ({ action: 'check_login' } & Timed)
   /** Gathers what the page can tell of a failure with this code. */
   | { action: 'diagnose'; code?: string }
+  /** Writes the page's DOM and styles to a file, with secrets masked. */
+  | ({ action: 'snapshot'; path: string } & Timed)
+  /** Shows a snapshot in place of the page. */
+  | ({ action: 'open_snapshot'; snapshot: Snapshot } & Timed)
   /** Lists the page's controls, once it has settled. */
   | { action: 'inspect'; most?: number; timeoutMs?: number }
   | ({ action: 'try_target'; target: TrialQuery } & Timed)

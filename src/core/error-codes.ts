@@ -35,6 +35,7 @@ export const ERROR_CODES = {
   unknown_step: ['input', 'the workflow has no step with that id'],
   missing_base_url: ['input', 'an address is relative, and there is no base URL'],
   invalid_base_url: ['input', 'the base URL is not an http(s) address, or holds a password'],
+  not_a_snapshot: ['input', 'a file that was given as a snapshot is none, or is damaged'],
   invalid_url: ['input', 'the address of a page is not valid'],
   invalid_cdp_url: ['input', 'the address of the browser to attach to is not valid'],
   invalid_storage_state: ['input', 'a saved login is not valid'],

@@ -1,5 +1,7 @@
 /** Which names say that their value is secret. The page's scripts use this too, so it needs nothing of Node. */
 
+export const MASK = '***';
+
 const SECRET_WORD = /passw(or)?d|passphrase|secret(?!ar)|token(?!i[sz])|(api|access|private|secret)[-_ ]?key/.source;
 const HAS_SECRET_WORD = new RegExp(`${SECRET_WORD}|kube[-_ ]?config`, 'i');
 const ENDS_IN_SECRET_WORD = new RegExp(`(${SECRET_WORD})$`, 'i');

@@ -23,7 +23,7 @@ export function patternsFor(value: string): RegExp[] {
   ];
   // Patterns ignore case, but outside ASCII the two cases of a letter are escaped differently.
   const texts = new Set([core, ...forms].map((form) => form.replace(/[A-Z]/g, (letter) => letter.toLowerCase())));
-  const encoded = new Set([value, core].flatMap(encodings));
+  const encoded = new Set([value, core].flatMap(bytesOf).flatMap(encodings));
   return [
     ...[...texts].flatMap(piecesOf).map((piece) => new RegExp(spellings(piece), 'gi')),
     ...[...encoded].flatMap(piecesOf).map((piece) => new RegExp(spellingsOfDigits(piece), 'gi')),
@@ -66,9 +66,14 @@ function spellingsOfDigits(digits: string): string {
   return digits.replace(/[+/=]/g, (sign) => ({ '+': '(?:[+-]|%2b)', '/': '(?:[/_]|%2f)' })[sign] ?? '(?:=|%3d)?');
 }
 
+/** In UTF-8, and in Latin-1 where that differs and can hold it, since a page's `btoa` encodes so. */
+function bytesOf(value: string): Buffer[] {
+  const latin1 = Buffer.from(value, 'latin1');
+  return [Buffer.from(value), ...(/[\x80-\xff]/.test(value) && latin1.toString('latin1') === value ? [latin1] : [])];
+}
+
 /** Hex, and base64 at each of the three offsets at which a value can lie in a longer text, as in `user:password`. */
-function encodings(value: string): string[] {
-  const bytes = Buffer.from(value);
+function encodings(bytes: Buffer): string[] {
   const shifted = [0, 1, 2].map((offset) => {
     const digits = Buffer.concat([Buffer.alloc(offset), bytes]).toString('base64');
     return digits.slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3));

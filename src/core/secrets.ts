@@ -1,8 +1,7 @@
+import { MASK } from './secret-names.js';
 import { patternsFor } from './secret-patterns.js';
 
-export { endsInSecretWord, isSecretLabel, isSecretName, isSecretVariable } from './secret-names.js';
-
-export const MASK = '***';
+export { endsInSecretWord, isSecretLabel, isSecretName, isSecretVariable, MASK } from './secret-names.js';
 
 /** Status fields are never masked: with the password "pass", a result must still say `status: pass`. */
 const VERDICT =
@@ -23,15 +22,18 @@ export class Secrets {
 
   /** Also masks a value that is URL-, JSON-, HTML-, CSS-, base64- or hex-encoded, folded or in another letter case. */
   mask(text: string): string {
-    // Every match is found in the original text, so that masking one secret cannot break up another that overlaps it.
-    const spans = this.values.flatMap((value) => this.#spansOf(value, text)).sort(([a], [b]) => a - b);
     let masked = '';
     let end = -1;
-    for (const [from, to] of spans) {
+    for (const [from, to] of this.spansIn(text)) {
       if (from > end) masked += text.slice(Math.max(end, 0), from) + MASK;
       end = Math.max(end, to);
     }
     return masked + text.slice(Math.max(end, 0));
+  }
+
+  /** Where the secrets are, in order. All are found in the original text, so masking one cannot break up another. */
+  spansIn(text: string): [from: number, to: number][] {
+    return this.values.flatMap((value) => this.#spansOf(value, text)).sort(([a], [b]) => a - b);
   }
 
   /** A copy of plain data with every string in it masked. */

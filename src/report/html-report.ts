@@ -3,7 +3,7 @@ import { badge, caveat, facts, folded, mark, table } from './html-parts.js';
 import { renderRun } from './html-run.js';
 import { STYLE } from './html-style.js';
 import { html, type Markup, page } from './markup.js';
-import { loadPictures, type Pictures } from './pictures.js';
+import { loadPictures, loadSnapshots, type Pictures } from './pictures.js';
 import { caveatOf, tallyOfPasses } from './proof-wording.js';
 import { isBad, type Report, type ReportedRun, type ReportSection, type Verdict, verdictOf } from './report.js';
 import { formatDuration, VERDICTS } from './wording.js';
@@ -11,9 +11,10 @@ import { formatDuration, VERDICTS } from './wording.js';
 /** Up to this many sections are all shown open; of more, only those that went wrong. */
 const FEW_SECTIONS = 3;
 
-/** Writes one file that needs nothing else: no script, no network, and the screenshots inside it. */
+/** Writes one file that needs nothing else: no script, no network, and screenshots and snapshots inside it. */
 export async function writeHtmlReport(file: string, report: Report): Promise<void> {
-  const pictures = await loadPictures(report.sections.flatMap((section) => section.runs));
+  const runs = report.sections.flatMap((section) => section.runs);
+  const pictures = new Map([...(await loadPictures(runs)), ...(await loadSnapshots(runs))]);
   const title = `${VERDICTS[report.verdict]}: ${report.title}`;
   const body = html`${renderHeader(report)}<main>${renderTables(report)}${renderSections(report, pictures)}</main>
     <footer>Written by catwalk. Secret values are masked.</footer>`;

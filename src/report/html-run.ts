@@ -1,5 +1,6 @@
 import type { HeldWrite } from '../browser/gate/held-write.js';
 import { formatLocation } from '../core/location.js';
+import { shellWord } from '../core/shell-word.js';
 import type { ConditionResult, WriteRecord } from '../runner/types.js';
 import { describeCheck, requestLineOf } from './check-wording.js';
 import { tablesOf } from './data-tables.js';
@@ -8,7 +9,7 @@ import { type Content, html, type Markup } from './markup.js';
 import type { Pictures } from './pictures.js';
 import { describeProof, isWeakPass, subjectOf, whyUnchecked } from './proof-wording.js';
 import { verdictOf } from './report.js';
-import { failureScreenshot, type RecordedStep, type RunRecord } from './run-record.js';
+import { failureScreenshot, failureSnapshot, type RecordedStep, type RunRecord } from './run-record.js';
 import { formatDuration, formatValue, SIDE_EFFECTS } from './wording.js';
 
 const CONDITION_VERDICTS = { verified: 'pass', failed: 'fail', unchecked: 'skipped' } as const;
@@ -72,6 +73,7 @@ function renderFailure(run: RunRecord, pictures: Pictures, heading: (text: strin
     <pre class="message">${summary}</pre>
     ${facts(evidence, 'evidence')}
     ${picture(failureScreenshot(run), 'The page when the run stopped', pictures)}
+    ${snapshot(failureSnapshot(run), 'The page when the run stopped', pictures)}
   </section>`;
 }
 
@@ -86,10 +88,13 @@ function renderStep(step: RecordedStep, index: number, spanMs: number, pictures:
     </span>
     <span class="track">${ran && html`<i style="left:${percent(step.startMs)};width:${percent(step.durationMs)}"></i>`}</span>
     <span class="time">${ran ? formatDuration(step.durationMs) : (step.note ?? 'skipped')}</span>`;
-  if (!shot && step.error === undefined) return html`<li class="${step.status}"><div class="row">${row}</div></li>`;
+  // A failed step's is shown with the failure.
+  const page = step.status !== 'fail' && snapshot(step.snapshotPath, `The page after step ${step.stepId}`, pictures);
+  if (!shot && !page && step.error === undefined)
+    return html`<li class="${step.status}"><div class="row">${row}</div></li>`;
   return html`<li class="${step.status}"><details>
     <summary class="row">${row}${shot}</summary>
-    ${step.error !== undefined && html`<pre class="message">${step.error}</pre>`}
+    ${step.error !== undefined && html`<pre class="message">${step.error}</pre>`}${page}
   </details></li>`;
 }
 
@@ -98,6 +103,16 @@ function picture(path: string | undefined, description: string, pictures: Pictur
   const source = pictures.get(path);
   if (source === undefined) return html`<small class="absent" title="${path}">Screenshot not included</small>`;
   return html`<img alt="${description}" src="${source}">`;
+}
+
+/** The empty `sandbox` lets nothing in the frame run, and the report's own policy keeps it off the network. */
+function snapshot(path: string | undefined, description: string, pictures: Pictures): Content {
+  if (path === undefined) return false;
+  const page = pictures.get(path);
+  return html`<details class="folded snapshot"><summary>Snapshot${page === undefined && ' (not included)'}</summary>
+    <pre>catwalk inspect ${shellWord(path)}</pre>
+    ${page !== undefined && html`<div><iframe sandbox loading="lazy" title="${description}" srcdoc="${page}"></iframe></div>`}
+  </details>`;
 }
 
 function conditionRow(condition: ConditionResult): Content[] {

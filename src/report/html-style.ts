@@ -61,6 +61,8 @@ td { min-width: 5rem; }
 .failure { margin-top: 1.2rem; padding: 1rem; border: 1px solid var(--tone); border-left-width: 4px; border-radius: 8px; }
 .failure .part { margin-top: 0; color: var(--tone); }
 .evidence div { display: grid; grid-template-columns: 7rem minmax(0, 1fr); align-items: baseline; margin-top: .35rem; }
+.snapshot div { margin: .6rem 0; overflow: auto; border: 1px solid var(--line); border-radius: 6px; }
+.snapshot iframe { display: block; width: 1280px; height: 800px; border: 0; background: #fff; color-scheme: light; }
 img { display: block; max-width: 100%; border: 1px solid var(--line); border-radius: 6px; }
 
 .steps { margin: 0; padding: 0; list-style: none; }

@@ -4,7 +4,7 @@ import { describeCheck } from './check-wording.js';
 import { escapeMarkup } from './markup.js';
 import { describeProof, whyUnchecked } from './proof-wording.js';
 import { isBad, type Report, type ReportedRun, type ReportSection } from './report.js';
-import { failureScreenshot } from './run-record.js';
+import { failureScreenshot, failureSnapshot } from './run-record.js';
 import { formatDuration } from './wording.js';
 
 type Attributes = Record<string, string | number | undefined>;
@@ -49,7 +49,7 @@ function unexplainedFailure({ title, verdict, message, sections }: Report): Repo
 function testCase(section: ReportSection, classname: string): string {
   const failed = section.runs.filter((run) => run.status === 'fail');
   const file = (failed[0] ?? section.runs[0])?.file;
-  const attachments = failed.flatMap((run) => failureScreenshot(run) ?? []);
+  const attachments = failed.flatMap((run) => [failureScreenshot(run) ?? [], failureSnapshot(run) ?? []].flat());
   const log = [
     ...section.runs.flatMap(logOf).map(defused),
     ...attachments.map((path) => `[[ATTACHMENT|${portable(path)}]]`),

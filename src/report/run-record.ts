@@ -82,3 +82,10 @@ export function failureScreenshot(run: RunRecord): string | undefined {
     run.steps.findLast((step) => step.status === 'fail' && step.screenshotPath)?.screenshotPath
   );
 }
+
+/** The page's DOM at that moment. */
+export function failureSnapshot(run: RunRecord): string | undefined {
+  return (
+    run.failure?.snapshotPath ?? run.steps.findLast((step) => step.status === 'fail' && step.snapshotPath)?.snapshotPath
+  );
+}

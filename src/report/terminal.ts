@@ -1,9 +1,11 @@
+import { dirname } from 'node:path';
+import { shellWord } from '../core/shell-word.js';
 import type { RunEvent, StepInfo, StepResult } from '../runner/types.js';
 import { describeCheck } from './check-wording.js';
 import { type Colours, coloursFor, printable } from './colours.js';
 import { describeProof, describeUnchecked, isWeakPass } from './proof-wording.js';
 import { verdictOf } from './report.js';
-import { failureScreenshot, type RunRecord } from './run-record.js';
+import { failureScreenshot, failureSnapshot, type RunRecord } from './run-record.js';
 import { countOf, formatDuration, SIDE_EFFECTS, SYMBOLS, VERDICTS } from './wording.js';
 
 export interface Terminal {
@@ -105,7 +107,6 @@ export function summaryOf(run: RunRecord, { bold, dim, green, red, yellow }: Col
   const verdict = bold((run.status === 'fail' ? red : green)(VERDICTS[verdictOf(run)]));
   const passed = countOf(run.steps.filter((step) => step.status === 'pass').length, 'step');
   const where = run.failedAtStep === undefined ? '' : ` at step ${oneLine(run.failedAtStep)}`;
-  const screenshot = run.status === 'fail' ? failureScreenshot(run) : undefined;
   const conditions = conditionsOf(run);
   const figures = dim(`(${passed} passed, ${formatDuration(run.totalDurationMs)})`);
   const proof = oneLine(describeProof(run));
@@ -117,9 +118,20 @@ export function summaryOf(run: RunRecord, { bold, dim, green, red, yellow }: Col
     ...Object.entries(run.outputs).map(([name, value]) => printable(`${name} = ${value}`)),
     ...(run.downloads ?? []).map(({ path }) => `${dim('Downloaded:')} ${oneLine(path)}`),
     run.status === 'fail' && SIDE_EFFECTS[run.sideEffects],
-    screenshot && `${dim('Screenshot:')} ${screenshot}`,
+    ...filesOf(run, dim),
   ];
   return lines.filter(Boolean).join('\n');
+}
+
+/** Where a run's screenshot and snapshots are. */
+export function filesOf(run: RunRecord, dim: Colours['dim']): string[] {
+  const [screenshot, snapshot] = run.status === 'fail' ? [failureScreenshot(run), failureSnapshot(run)] : [];
+  const traced = run.steps.find(({ status, snapshotPath }) => status === 'pass' && snapshotPath)?.snapshotPath;
+  return [
+    ...(traced ? [`${dim('Trace:')} ${dirname(traced)}`] : []),
+    ...(screenshot ? [`${dim('Screenshot:')} ${screenshot}`] : []),
+    ...(snapshot ? [`${dim('Snapshot:')} catwalk inspect ${shellWord(snapshot)}`] : []),
+  ];
 }
 
 /** Those that could not be checked are named, because the pass says nothing about them. */

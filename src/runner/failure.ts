@@ -29,6 +29,8 @@ export async function recordFailure(error: unknown, { plan, results, browser, sc
   // Both fail on a browser that is gone, and after an abort.
   const { diagnosis } = await browser.send({ action: 'diagnose', code }).catch(() => ({ diagnosis: undefined }));
   const screenshotPath = await screenshots.take(failedStep, undefined, SCREENSHOT_MS).catch(() => undefined);
+  // A page that gave no picture is gone or still loading, and is not waited for a second time.
+  const snapshotPath = screenshotPath && (await screenshots.takeSnapshot(failedStep).catch(() => undefined));
 
   const step = failedStep && `step "${failedStep.step.id}" (${failedStep.step.definition.action})`;
   const subject = condition
@@ -55,6 +57,7 @@ export async function recordFailure(error: unknown, { plan, results, browser, sc
     consoleErrors: [],
     ...diagnosis,
     screenshotPath,
+    snapshotPath,
   };
   results.fail(failedStep, message, detail);
 }

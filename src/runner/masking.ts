@@ -47,6 +47,6 @@ function maskFindings(
 }
 
 export function maskDetail(detail: FailureDetail, secrets: Secrets): FailureDetail {
-  const { code, location, stepId, phase, screenshotPath, ...texts } = detail;
-  return { ...secrets.maskDeep(texts), code, location, stepId, phase, screenshotPath };
+  const { code, location, stepId, phase, screenshotPath, snapshotPath, ...texts } = detail;
+  return { ...secrets.maskDeep(texts), code, location, stepId, phase, screenshotPath, snapshotPath };
 }

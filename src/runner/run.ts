@@ -238,6 +238,7 @@ export class Run {
       const entry = this.#results.start(step, level.depth);
       await this.#act(entry, level);
       await this.#illustrate(entry);
+      if (this.options.trace) await this.#trace(entry);
       this.#results.end(entry);
     }
   }
@@ -343,6 +344,14 @@ export class Run {
     await this.#screenshots
       .take(entry)
       .catch((error) => signal?.aborted || this.#warn(`no screenshot: ${messageOf(error)}`));
+  }
+
+  /** Nor does a snapshot. */
+  async #trace(entry: Entry): Promise<void> {
+    if (this.#check?.isPageLost) return;
+    await this.#screenshots
+      .takeSnapshot(entry)
+      .catch((error) => this.options.signal?.aborted || this.#warn(`no snapshot: ${messageOf(error)}`));
   }
 
   #warn(message: string): void {

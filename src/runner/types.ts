@@ -13,6 +13,8 @@ export interface StepResult {
   durationMs: number;
   error?: string;
   screenshotPath?: string;
+  /** The page's DOM and styles, for `catwalk inspect`. A failed step has one, and with `trace` every step. */
+  snapshotPath?: string;
   /** What a check made of it. A step whose write was held has passed, and the other two are `skipped`. */
   note?: 'held' | 'not tried' | 'unknown until applied';
 }
@@ -147,6 +149,7 @@ export interface FailureDetail {
   consoleErrors: string[];
   pageUrl?: string;
   screenshotPath?: string;
+  snapshotPath?: string;
 }
 
 /** Secrets are already masked in every event. A step that runs a child ends after the child's steps. */

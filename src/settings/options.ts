@@ -141,9 +141,16 @@ export const OPTIONS = {
     commands: RUNNING,
     run: { as: 'observableDelayMs', toWorkers: true },
   },
+  trace: {
+    flag: '--trace',
+    help: 'keep a snapshot of the page after every step, for inspect',
+    type: SWITCH,
+    commands: RUNNING,
+    run: { as: 'trace', toWorkers: true },
+  },
   screenshotDir: {
     flag: '--screenshot-dir <dir>',
-    help: 'where screenshots go (default: under .catwalk/)',
+    help: 'where screenshots and snapshots go (default: under .catwalk/)',
     type: TEXT,
     commands: RUNNING,
     // A worker sends its screenshots back, and the suite's own process puts them in this folder.

@@ -37,6 +37,7 @@ export function answerOf(subject: string, played: Played, secrets: Secrets, note
   const result = maskResult(played.result, secrets);
   const to = secrets.mask(played.to);
   const { failure } = played;
+  const snapshot = failure?.snapshotPath ?? result.steps.findLast((step) => step.snapshotPath)?.snapshotPath;
   const done = result.steps.filter(({ status }) => status === 'pass').length;
   const lines = [
     `${result.status}: ${subject} (steps passed: ${done}, ${result.totalDurationMs} ms)`,
@@ -48,6 +49,7 @@ export function answerOf(subject: string, played: Played, secrets: Secrets, note
     ...dataOf(result),
     ...(to ? [`page: ${clip(to, MAX_ITEM_LENGTH)}`] : []),
     ...(failure?.screenshotPath ? [`screenshot: ${failure.screenshotPath}`] : picturesOf(result)),
+    ...(snapshot ? [`snapshot: ${snapshot}`] : []),
     ...(result.error?.code === 'origin_not_allowed' ? [OTHER_ORIGIN] : []),
     ...notes,
   ];

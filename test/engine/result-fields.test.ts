@@ -11,7 +11,7 @@ secrets.add('console');
 const withWord = (names) => Object.fromEntries(names.split(' ').map((name) => [name, 'a_console']));
 const RESULT = {
   ...withWord('workflowId label operation resource object status failedAtStep sideEffects proof'),
-  steps: [withWord('stepId action status error screenshotPath')],
+  steps: [withWord('stepId action status error screenshotPath snapshotPath')],
   error: withWord('code message'),
   conditions: [withWord('name status')],
   writes: [withWord('stepId method path verdict')],

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { planCase } from '../../src/suite/case-plan.js';
@@ -99,4 +99,16 @@ test("a report carries its screenshots into the suite's folder, and leaves extra
   expect(readFileSync(record.steps[0].screenshotPath, 'utf8')).toBe('picture');
   expect(record.steps[1].screenshotPath).toBeUndefined();
   expect(existsSync(join(here, 'up.png'))).toBe(false);
+});
+
+test('a report carries its snapshots too, which stay private', async () => {
+  const snapshotPath = join(tempFolder({ 'run-1/save.snapshot.html': 'päge' }), 'run-1/save.snapshot.html');
+  const steps = [{ status: 'fail', snapshotPath }, { snapshotPath: '/absent.snapshot.html' }];
+  const runs = [{ record: { steps, failure: { snapshotPath } } }];
+  const sent = JSON.stringify(await packReport({ outcome: { ...outcomeWithoutRuns('fail'), runs } }));
+  const here = tempFolder();
+  const { record } = unpackReport(JSON.parse(sent), here).outcome.runs[0];
+  const file = join(here, 'run-1/save.snapshot.html');
+  expect([record.failure, ...record.steps].map((holder) => holder.snapshotPath)).toEqual([file, file, undefined]);
+  expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual(['päge', 0o600]);
 });

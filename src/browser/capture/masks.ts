@@ -43,7 +43,7 @@ export class Masks {
   /** Puts the masks up or takes them down, as things now stand. */
   update(): void {
     const { tabs } = this.driver;
-    const order = this.isWatched() || this.#pictures > 0 ? this.#order() : undefined;
+    const order = this.isWatched() || this.#pictures > 0 ? this.order() : undefined;
     const script = order && scriptCalling('masks', 'keepMasked', order);
     if (script === this.#script) return;
     this.#script = script;
@@ -54,7 +54,7 @@ export class Masks {
   /** Takes no picture unless every frame has said that it is masked. */
   async during<T>(deadline: Deadline, takePicture: () => Promise<T>): Promise<T> {
     const { driver } = this;
-    const order = this.#order();
+    const order = this.order();
     if (!order) return takePicture();
     this.#pictures++;
     try {
@@ -71,7 +71,8 @@ export class Masks {
     }
   }
 
-  #order(): MaskOrder | undefined {
+  /** What a page must hide. Nothing, if the run has no secret. */
+  order(): MaskOrder | undefined {
     const { values } = this.secrets;
     const targets = (this.driver.run.setup.secretTargets ?? []).flatMap(({ target }) => target ?? []);
     if (values.length + targets.length === 0) return undefined;

@@ -7,7 +7,7 @@ export function register(program: Command): void {
   const command = program
     .command('inspect')
     .description("list a page's controls, each as a step that finds only it")
-    .argument('<url>', 'an address, or a path under the base URL')
+    .argument('<url>', "an address, a path under the base URL, or a snapshot's file")
     .option('--try <selector>', 'say what this selector matches')
     .option('--context <phrase>', "the step's context, for --try")
     .option('--click <selector>', 'click this first, to open a form or a menu; may be repeated', repeated)

@@ -16,6 +16,7 @@ import { openSession } from '../open-session.js';
 import { print, printJson, printWarning } from '../output.js';
 import { withLoginFlags } from '../run/play.js';
 import type { Settings } from '../settings.js';
+import { namesFile, readSnapshot } from './read-snapshot.js';
 
 export interface InspectFlags {
   try?: string;
@@ -25,17 +26,24 @@ export interface InspectFlags {
   loginForm?: boolean;
 }
 
+const NO_LOGIN = { profile: undefined, storageState: undefined };
+
 export async function inspectPage(address: string, settings: Settings & InspectFlags): Promise<number> {
   if (settings.context !== undefined && settings.try === undefined) {
     throw new InputError('usage', '--context goes with --try.');
   }
-  const { url, baseUrl } = locatePage(address, settings.baseUrl);
+  const isFile = namesFile(address, settings.baseUrl);
+  if (isFile && settings.click?.length) {
+    throw new InputError('usage', '--click needs a live page: nothing in a snapshot can respond. Use --try.');
+  }
+  const page = isFile ? { snapshot: readSnapshot(address) } : locatePage(address, settings.baseUrl);
+  const { baseUrl } = 'url' in page ? page : {};
   const tried = settings.try === undefined ? undefined : targetOf(settings.try, settings.context);
   const clicks = (settings.click ?? []).map((selector) => targetOf(selector));
   const profile = await siteProfile(settings);
   const timeoutMs = settings.timeout ?? DEFAULT_TIMEOUT_MS;
   const signal = nextInterrupt();
-  const { session } = await openSession({ ...settings, baseUrl });
+  const { session } = await openSession({ ...settings, baseUrl, ...(isFile && NO_LOGIN) });
   try {
     const browser = await session.browser(signal);
     const send = async <Request extends BrowserRequest>(asked: Request): Promise<AnswerTo<Request['action']>> => {
@@ -44,9 +52,11 @@ export async function inspectPage(address: string, settings: Settings & InspectF
       return result;
     };
     await send({ action: 'begin_run', profile, baseUrl, secrets: [] });
-    await send({ action: 'goto', url, timeoutMs });
-    const { loginState } = await send({ action: 'login_state', profile, baseUrl, timeoutMs });
-    if (loginState.loginShown && !settings.loginForm) throw loginRequired(loginState.url, baseUrl);
+    if ('url' in page) {
+      await send({ action: 'goto', url: page.url, timeoutMs });
+      const { loginState } = await send({ action: 'login_state', profile, baseUrl: page.baseUrl, timeoutMs });
+      if (loginState.loginShown && !settings.loginForm) throw loginRequired(loginState.url, baseUrl);
+    } else await send({ action: 'open_snapshot', snapshot: page.snapshot, timeoutMs });
     for (const target of clicks) await send({ action: 'click', selector: target.selector.source, target, timeoutMs });
 
     if (tried) {
@@ -56,6 +66,7 @@ export async function inspectPage(address: string, settings: Settings & InspectF
       return trial.count === 1 ? EXIT.passed : EXIT.failed;
     }
     const { inspection } = await send({ action: 'inspect', most: settings.limit, timeoutMs });
+    if ('snapshot' in page) inspection.url = page.snapshot.url;
     if (settings.json) printJson(inspection);
     else print(formatInspection(inspection).join('\n'));
     return EXIT.passed;
@@ -77,7 +88,7 @@ export function locatePage(address: string, baseUrl: string | undefined): { url:
     throw new InputError('missing_base_url', `${address} is a path. Give a whole address, or add --base-url.`);
   }
   const url = /^[a-z][a-z\d+.-]*:\/\//i.test(address) ? address : `https://${address}`;
-  if (!/^https?:/i.test(url) || !URL.canParse(url) || address.startsWith('.')) {
+  if (!/^https?:/i.test(url) || !URL.canParse(url)) {
     throw new InputError('invalid_url', `"${address}" is no http(s) address, nor a path that starts with /.`);
   }
   const { origin } = new URL(resolveBaseUrl(url, {}) ?? url);

@@ -73,8 +73,8 @@ export function newRunFolder(): string {
 }
 
 /** A run that takes a screenshot only if it fails leaves the folder to the runner, which makes it on demand. */
-function prepareScreenshotDir({ screenshotDir, observable, report }: Settings): string | undefined {
-  if (screenshotDir === undefined) return observable || report !== undefined ? newRunFolder() : undefined;
+function prepareScreenshotDir({ screenshotDir, observable, report, trace }: Settings): string | undefined {
+  if (screenshotDir === undefined) return observable || trace || report !== undefined ? newRunFolder() : undefined;
   checkOutputFolder(screenshotDir, '--screenshot-dir');
   return screenshotDir;
 }

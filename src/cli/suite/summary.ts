@@ -2,8 +2,7 @@ import { describeCheck, requestLineOf } from '../../report/check-wording.js';
 import { type Colours, printable } from '../../report/colours.js';
 import { describeProof, describeUnchecked, isWeakPass, tallyOfPasses } from '../../report/proof-wording.js';
 import type { Verdict } from '../../report/report.js';
-import { failureScreenshot } from '../../report/run-record.js';
-import { oneLine, summaryOf } from '../../report/terminal.js';
+import { filesOf, oneLine, summaryOf } from '../../report/terminal.js';
 import { countOf, formatDuration, VERDICTS } from '../../report/wording.js';
 import {
   type CaseResult,
@@ -30,7 +29,7 @@ export function suiteSummary(result: SuiteResult, colours: Colours): string {
     return count > 0 ? `${count} ${VERDICTS[verdict].toLowerCase()}` : [];
   });
   const verdict = bold((status === 'fail' ? red : green)(VERDICTS[error?.code === 'aborted' ? 'aborted' : status]));
-  const screenshot = setup.map(({ record }) => record.status === 'fail' && failureScreenshot(record)).find(Boolean);
+  const failedSetup = setup.find(({ record }) => record.status === 'fail');
   const runs = cases.flatMap(decidingRunsOf);
   const downloads = runs.flatMap((run) => (run.status === 'pass' && run.downloads) || []);
   const passes = tallyOfPasses(runs);
@@ -43,7 +42,7 @@ export function suiteSummary(result: SuiteResult, colours: Colours): string {
     ...bad.slice(0, MAX_DETAILED).map((item) => `\n${detailsOf(item, colours)}`),
     bad.length > MAX_DETAILED && `\n… and ${bad.length - MAX_DETAILED} more. --report, --junit and --json have all.`,
     error && `\n${printable(error.message)}`,
-    screenshot && `${dim('Screenshot:')} ${screenshot}`,
+    ...(failedSetup ? filesOf(failedSetup.record, dim) : []),
     `\n${verdict}: ${oneLine(label)}: ${counts.join(', ')} ${dim(`(${formatDuration(durationMs)})`)}`,
     passes && `Runs that passed: ${passes}.`,
     retried.length > 0 && `${countOf(retried.length, 'case')} passed only on a retry.`,

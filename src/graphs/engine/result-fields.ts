@@ -16,7 +16,7 @@ const RESULT: KeptFields = {
   sideEffects: true,
   proof: true,
   error: { code: true },
-  steps: { stepId: true, action: true, status: true, screenshotPath: true, note: true },
+  steps: { stepId: true, action: true, status: true, screenshotPath: true, snapshotPath: true, note: true },
   conditions: { name: true, status: true },
   lookups: { stepId: true, resource: true, action: true },
   set: { stepId: true },

@@ -173,6 +173,16 @@ export interface MaskApi {
   unmask(): void;
 }
 
+export interface SnapshotApi {
+  /** A `CapturedFrame` as JSON, since the protocol refuses a value that is nested deeply. */
+  captureFrame(order: MaskOrder): string;
+}
+
+export interface RestoreApi {
+  /** Replaces the document with a `SnapshotDocument`, given as JSON. */
+  restore(json: string): Promise<void>;
+}
+
 /** A control of a form, or a caption with the text after it. */
 export interface ShownField {
   /** Finds it again, until the next reading. */
@@ -215,4 +225,6 @@ export interface Extras {
   bar: BarApi;
   masks: MaskApi;
   recorder: RecorderApi;
+  snapshot: SnapshotApi;
+  restore: RestoreApi;
 }

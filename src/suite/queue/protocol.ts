@@ -34,6 +34,8 @@ export interface CaseReport {
   fatal?: { reason: Reason; setup: PlayedRun[] };
   /** PNGs in base64, by the paths that the runs name. */
   screenshots: Record<string, string>;
+  /** Snapshots in the same way, but gzipped. An older worker sends none. */
+  snapshots?: Record<string, string>;
   /** Downloaded files, in the same way. One that is missing here stays on the worker. */
   downloads?: Record<string, string>;
   /** The newest version of jobs that the worker reads. Absent for version 1. */

@@ -1,15 +1,20 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { SNAPSHOT_SUFFIX } from '../../browser/capture/snapshot-file.js';
 import { messageOf } from '../../core/errors.js';
 import { keepContent } from '../../files/keep-file.js';
+import { writePrivateFile } from '../../files/output-path.js';
 import { safeFileName } from '../../files/work-folder.js';
-import { failureScreenshot } from '../../report/run-record.js';
+import { failureScreenshot, failureSnapshot } from '../../report/run-record.js';
 import { outcomeWithoutRuns, type PlayedRun, type Reason, runsOf } from '../outcome.js';
 import type { CaseReport } from './protocol.js';
 
 /** Well under the 32 MB at which Redis drops a subscriber, with several reports on their way at once. */
 const MAX_SCREENSHOT_BYTES = 4 * 1024 * 1024;
+
+const MAX_SNAPSHOT_BYTES = 2 * 1024 * 1024;
 
 const MAX_DOWNLOAD_BYTES = 4 * 1024 * 1024;
 
@@ -27,7 +32,21 @@ export async function packReport(report: Omit<CaseReport, 'screenshots'>): Promi
     room -= bytes.length;
     packed.screenshots[path] = bytes.toString('base64');
   }
-  return { ...packed, downloads: await packDownloads(runs) };
+  return { ...packed, snapshots: await packSnapshots(runs), downloads: await packDownloads(runs) };
+}
+
+async function packSnapshots(runs: PlayedRun[]): Promise<Record<string, string>> {
+  const failures = runs.map(({ record }) => failureSnapshot(record)).reverse();
+  const others = runs.flatMap(({ record }) => record.steps.map((step) => step.snapshotPath));
+  const files: Record<string, string> = {};
+  let room = MAX_SNAPSHOT_BYTES;
+  for (const path of new Set([...failures, ...others])) {
+    const bytes = path && (await readFile(path).then(gzipSync, () => undefined));
+    if (!bytes || bytes.length > room) continue;
+    room -= bytes.length;
+    files[path] = bytes.toString('base64');
+  }
+  return files;
 }
 
 async function packDownloads(runs: PlayedRun[]): Promise<Record<string, string>> {
@@ -58,26 +77,41 @@ function unpackDownloads(report: CaseReport, folder: string): void {
   }
 }
 
-/** Writes the screenshots under `folder`. The runs then name those files, and never a path that the worker chose. */
+/** Writes the files under `folder`. The runs then name those files, and never a path that the worker chose. */
 export function unpackReport(report: CaseReport, folder: string, downloadFolder = folder): CaseReport {
   unpackDownloads(report, resolve(downloadFolder));
-  const saved = new Map<string | undefined, string>();
-  for (const [path, data] of Object.entries(report.screenshots)) {
-    const file = join(folder, safeFileName(basename(dirname(path))), `${safeFileName(basename(path, '.png'))}.png`);
-    try {
-      mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, data, 'base64');
-      saved.set(path, file);
-    } catch {
-      // A full disk costs the picture, not the result.
-    }
-  }
+  const screenshots = saveAll(report.screenshots, folder, '.png', writeFileSync);
+  const snapshots = saveAll(report.snapshots ?? {}, folder, SNAPSHOT_SUFFIX, (file, bytes) =>
+    writePrivateFile(file, gunzipSync(bytes).toString()),
+  );
   for (const { record } of runsIn(report)) {
     for (const holder of [...record.steps, record.failure]) {
-      if (holder?.screenshotPath) holder.screenshotPath = saved.get(holder.screenshotPath);
+      if (holder?.screenshotPath) holder.screenshotPath = screenshots.get(holder.screenshotPath);
+      if (holder?.snapshotPath) holder.snapshotPath = snapshots.get(holder.snapshotPath);
     }
   }
   return report;
+}
+
+/** Gives each file's path here, by its path on the worker. */
+function saveAll(
+  files: Record<string, string>,
+  folder: string,
+  suffix: string,
+  write: (file: string, bytes: Buffer) => void,
+): Map<string, string> {
+  const saved = new Map<string, string>();
+  for (const [path, data] of Object.entries(files)) {
+    const file = join(folder, safeFileName(basename(dirname(path))), safeFileName(basename(path, suffix)) + suffix);
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      write(file, Buffer.from(data, 'base64'));
+      saved.set(path, file);
+    } catch {
+      // A full disk costs the file, not the result.
+    }
+  }
+  return saved;
 }
 
 function runsIn({ outcome, fatal }: CaseReport): PlayedRun[] {

@@ -27,10 +27,14 @@ export class SecretPlaces {
 
   /** What the run is going to extract as a secret, whose value is not known yet. */
   inTargets(): Element[] {
+    return this.targets().map(boxAround);
+  }
+
+  targets(): Element[] {
     return this.order.targets.flatMap((query) => {
       try {
         const { all, ignoredContext } = engine.findCandidates(query, { mode: 'observe' }, new engine.Layers());
-        return ignoredContext && all.length > 1 ? [] : all.map(({ element }) => boxAround(element));
+        return ignoredContext && all.length > 1 ? [] : all.map(({ element }) => element);
       } catch {
         // A selector that the browser cannot read fails its own step.
         return [];
