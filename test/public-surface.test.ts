@@ -99,7 +99,7 @@ const CODES = {
     invalid_prompt invalid_redis_url invalid_request invalid_request_pattern invalid_rows invalid_schema
     invalid_selector invalid_skill invalid_snapshot invalid_spec invalid_stage invalid_storage_state
     invalid_store invalid_suite invalid_template invalid_url invalid_workflow invalid_workspace invalid_yaml
-    missing_base_url missing_value no_cases not_saved nothing_to_validate pipeline_ended port_unavailable
+    missing_base_url missing_value no_cases not_a_snapshot not_saved nothing_to_validate pipeline_ended port_unavailable
     resume_would_repeat_write secret_in_graph secret_in_job secret_missing session_damaged session_in_use
     session_mismatch session_not_found session_unwritable session_version unknown_agent unknown_skill
     lookup_impossible unknown_step unsupported_action unwritable_output upload_not_found usage workflow_ambiguous

@@ -62,7 +62,7 @@ td { min-width: 5rem; }
 .failure .part { margin-top: 0; color: var(--tone); }
 .evidence div { display: grid; grid-template-columns: 7rem minmax(0, 1fr); align-items: baseline; margin-top: .35rem; }
 .snapshot div { margin: .6rem 0; overflow: auto; border: 1px solid var(--line); border-radius: 6px; }
-.snapshot iframe { display: block; width: 1280px; height: 800px; border: 0; background: #fff; color-scheme: light; }
+.snapshot iframe { display: block; width: 1280px; height: 800px; zoom: .78; border: 0; background: #fff; color-scheme: light; }
 img { display: block; max-width: 100%; border: 1px solid var(--line); border-radius: 6px; }
 
 .steps { margin: 0; padding: 0; list-style: none; }

@@ -29,6 +29,9 @@ const DESCRIBING_ATTRIBUTES =
   /^(id|class|style|role|type|name|for|slot|placeholder|autocomplete|contenteditable|tabindex|width|height|rows|cols|maxlength|data-(test-?id|test|qa|cy)|aria-(?!value).*)$/;
 const NEVER = /(?!)/;
 
+// An isolated world has no registry. rrweb asks it about every element, and would throw and catch an error each time.
+Object.defineProperty(globalThis, 'customElements', { value: new Map() });
+
 class Copier {
   readonly mirror = createMirror();
   readonly sheets = new Map<string, number>();
