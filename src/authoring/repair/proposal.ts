@@ -161,7 +161,7 @@ export async function propose(missed: Aim, scene: Scene): Promise<Mend | Abstent
       ...item,
       titles: item.titles.filter((title) => !labels.includes(title)),
       takenBy: scene.taken.get(item.key),
-      wasThere: wasThere(item),
+      wasThere: sought.use === 'see' && wasThere(item),
     }),
   );
   const ranking = rank(sought, candidates);

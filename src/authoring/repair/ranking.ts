@@ -97,7 +97,7 @@ function sameVerbsFor({ finishes, words }: Sought, item: Candidate): string[] {
   const own = { create: 'add', update: 'edit', delete: 'delete' }[finishes ?? ''];
   if (own === undefined) return [];
   if (own !== 'delete') return ['save', ...(own === 'add' || /update/i.test(`${words} ${item.names}`) ? [own] : [])];
-  return item.inDialog && item.titles.flatMap(verbsIn).includes(own) ? [own, 'confirm'] : [];
+  return item.inDialog && item.titles.some((title) => /\b(delet|remov)/i.test(title)) ? [own, 'confirm'] : [];
 }
 
 /** `text` without the values, or undefined if it lacks one. */
@@ -225,7 +225,7 @@ export function rank(sought: Sought, items: Candidate[]): Ranking {
         ? objectionTo(sought, fit, items)
         : 'its words may mean something else';
     const overlap = fit ? 1 : Math.max(0, ...item.names.map((name) => overlapOf(sought.words, name)));
-    const isPlausible = isSuited && item.action !== 'assert' && !item.inNavigation && !item.behindDialog;
+    const isPlausible = isSuited && item.action !== 'assert' && !item.inNavigation && item.onTop && !item.wasThere;
     if (objection) others.push({ item, objection, closeness: overlap + (isPlausible ? 0.4 : 0) });
     else if (fit && sought.context && !item.inContext)
       fits.push({

@@ -7,6 +7,7 @@ import { exitCodeOfResult } from '../exit-code.js';
 import { nextInterrupt } from '../interrupts.js';
 import { openSession } from '../open-session.js';
 import { print, printJson } from '../output.js';
+import { newRunFolder } from '../run/evidence.js';
 import { withLoginFlags } from '../run/play.js';
 import type { Settings } from '../settings.js';
 import { jobsFor } from './jobs.js';
@@ -18,7 +19,7 @@ export async function runRepair(name: string, settings: Settings & { write?: boo
   const signal = nextInterrupt();
   const { isMany, baseUrl, prepare } = await jobsFor(name, settings);
   const { session, log } = await openSession({ ...settings, baseUrl });
-  const options = { signal, log, timeoutMs: settings.timeout };
+  const options = { signal, log, timeoutMs: settings.timeout, screenshotDir: newRunFolder() };
   const outcomes: Outcome[] = [];
   const tell = (outcome: Outcome): void => {
     if (outcome.error?.code === 'login_required')
