@@ -35,7 +35,8 @@ const recorderStep = z
   })
   .superRefine((step, context) => {
     for (const key of Object.hasOwn(NEEDS, step.type) ? (NEEDS[step.type] ?? []) : [])
-      if (step[key] === undefined) context.addIssue({ code: 'custom', path: [key], message: 'it is missing' });
+      if (step[key] === undefined)
+        context.addIssue({ code: z.ZodIssueCode.custom, path: [key], message: 'it is missing' });
   });
 
 const recorderFile = z.object({ title: z.string().optional(), steps: z.array(recorderStep) });
