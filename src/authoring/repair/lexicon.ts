@@ -4,17 +4,17 @@ const list = (text: string): string[] => text.split(/\s*,\s*/).map((entry) => en
 
 /** Each line is one thing that a control can do. A repair never swaps, adds or drops one of these. */
 export const VERBS = [
-  'add, create, new, create new, add new, make',
+  'add, create, new, create new, add new, make, insert, append, define, register',
   'delete, remove, erase, destroy, trash',
-  'edit, modify, change, update, amend',
-  'save, submit, apply, commit',
+  'edit, modify, change, update, amend, adjust, configure, manage, customize',
+  'save, submit, apply, commit, store, save and close, save and exit',
   'cancel, abort, never mind',
   'close, dismiss',
   'clone, duplicate',
   'next, continue, proceed, next step',
   'back, previous, prev, go back',
-  'finish, done',
-  'confirm, ok, okay, yes',
+  'finish, done, complete',
+  'confirm, ok, okay, yes, accept',
   'search, find, filter, look up',
   'refresh, reload',
   'restart, reboot',
@@ -22,25 +22,38 @@ export const VERBS = [
   'disable, deactivate, turn off, switch off, disabled, inactive',
   'sign in, log in, login, signin, log on',
   'sign out, log out, logout, signout, log off',
-  'sign up, register',
+  'sign up',
   'upload, attach',
   'start, begin, launch',
   'stop, halt',
-  'configure, set up, setup',
+  'set up, setup',
   'retry, try again',
   'created, added',
   'deleted, removed',
   'saved, updated, applied',
   ...list(`copy, reset, clear, discard, import, export, download, hide, move, rename, archive, restore, publish, send,
-    test, run, pause, resume, approve, reject, revoke, purge, lock, unlock, undo, preview, deploy, install, uninstall,
+    test, validate, verify, run, pause, resume, approve, reject, revoke, purge, lock, unlock, undo, preview, deploy, install, uninstall,
     block, deny, allow, expand, collapse, connect, disconnect`),
 ].map(list);
 
-/** Each line is one thing under several names. */
+/** Each line is one thing under several names. A word may be on two lines, which does not make those lines one. */
 export const SYNONYMS = [
+  'description, comment, note, remark',
   'description, summary',
-  'comment, note, remark',
+  'description, detail',
   'name, title',
+  'name, identifier',
+  'action, more actions, menu, more, option, more options, operation',
+  'port, network port, tcp port, listen port, listening port',
+  'check, monitor, probe',
+  'server, backend, upstream',
+  'server, host',
+  'mode, type',
+  'owner, maintainer, owned by',
+  'expires, expiry, expiration, expiry date, expiration date, expires on, valid until',
+  'limit, cap',
+  'count, number',
+  'domain, dns name, host name, hostname, fqdn, domain name',
   'host, hostname, host name',
   'domain, domain name',
   'username, user name, user, user id, login name',
@@ -60,7 +73,7 @@ export const SYNONYMS = [
   'timeout, time out, time limit',
   'interval, frequency, period',
   'quantity, amount',
-  'setting, preference',
+  'setting, preference, configuration, option, property, parameter',
   'company, organization',
   'picture, image, photo',
   'method, verb',
@@ -103,18 +116,27 @@ export const SPELLINGS = [
   'server, srv',
   'connection, conn',
   'delete, del',
+  'interval, intvl',
+  'expiration, exp',
+  'threshold, thresh',
+  'management, mgmt',
+  'network, net',
+  'account, acct',
   'color, colour',
   'license, licence',
   'center, centre',
 ].map(list);
 
 /** Words that come and go without changing which control is meant. */
-export const FILLERS = list(`a, an, the, your, my, this, its, of, for, please, here, now, button, btn, bt,
+export const FILLERS = list(`a, an, the, your, my, this, its, each, please, here, now, unique, valid, button, btn, bt,
   field, input, box, textbox, checkbox, dropdown, successfully,
   was, has, been, is, changes, section, form, page, tab`);
 
 /** Verbs that only invite the user. One may come or go, but "Show password" is not "Use password". */
-export const PROMPTS = ['enter, choose, select, pick', 'show, view, open, see, go', 'use', 'manage'].map(list);
+export const PROMPTS = ['enter, choose, select, pick', 'show, view, open, see, go', 'use'].map(list);
+
+/** What follows one of these describes the noun before it: an "interval between checks" is an interval. */
+export const PREPOSITIONS = list('of, for, between, about');
 
 /** Nouns that say little. One may come or go, but "Port number" is not "Port list". */
 export const VAGUE_NOUNS = list(

@@ -49,7 +49,7 @@ const placeOf = (phrase: string): Place => ({ written: escapePlaceholders(phrase
 
 function describe({ role, names, titles, placeholders }: SurveyedItem): string {
   const name = names[0] ?? placeholders[0];
-  const title = titles.find((each) => !names.includes(each));
+  const title = titles.find((each) => !names.includes(each) && !each.endsWith('.'));
   return [role || 'text', name && `"${name}"`, title && `under "${title}"`].filter(Boolean).join(' ');
 }
 
@@ -69,7 +69,10 @@ async function renamedPlace(
   const titles = shown.flatMap((item) => [...item.titles, ...(item.action === 'click' ? [] : item.names)]);
   // A section that another step has always named is not this one under a new title.
   const taken = otherContexts.map(parseScope).flatMap((other) => ('label' in other ? other.label : []));
-  const found = rankTitles(scope.label, titles, taken, surroundingsOf(aim));
+  // Where the selector is only a role, the context is the field's label, and is judged as strictly as any.
+  const part = aim.target.selector.parts.at(-1);
+  const isTitle = part?.kind === 'text' || (part?.kind === 'role' && (part.name ?? part.text) !== undefined);
+  const found = rankTitles(scope.label, titles, taken, { ...surroundingsOf(aim), isTitle });
   if (!found) return undefined;
   const ending = scope.source.slice(scope.source.lastIndexOf(scope.label) + scope.label.length).replace(/^['"]/, '');
   const place = placeOf(found.title + ending);

@@ -33,7 +33,7 @@ export interface Sought {
   topic: string[];
   /** The step's id and description, and the parameter that it types. */
   step: string[];
-  /** The workflow's operation, if this is its last input. */
+  /** The workflow's operation, if this is the target of its last input. */
   finishes?: string;
   /** It is the first input of a create. */
   opensForm?: boolean;
@@ -76,8 +76,8 @@ const ROLE_FAMILIES = [
 ];
 
 /** What goes without saying on a checkbox, and on a dialog's button. */
-const TURNS_ON = /^(enable|use|turn on|activate)\s+|\s+(enabled|active)$/i;
-const AGREES = /^(yes|confirm)\W+(?=\w)/i;
+const TURNS_ON = /^(enable|use|turn on|activate|collect|make)[\s_-]+|\s+(enabled|active)$/i;
+const AGREES = /^(yes|confirm)\W+(?=\w)|\s(it|forever|permanently|for good)$|^permanently\s/gi;
 
 const isSame = (a: string, b: string): boolean => fold(a).toLowerCase() === fold(b).toLowerCase();
 
@@ -94,10 +94,11 @@ function suits({ use, role }: Sought, item: Candidate): boolean {
 
 /** A form's last button may be named after what it does, and a dialog's after the question that it answers. */
 function sameVerbsFor({ finishes, words }: Sought, item: Candidate): string[] {
-  const own = { create: 'add', update: 'edit', delete: 'delete' }[finishes ?? ''];
-  if (own === undefined) return [];
-  if (own !== 'delete') return ['save', ...(own === 'add' || /update/i.test(`${words} ${item.names}`) ? [own] : [])];
-  return item.inDialog && item.titles.some((title) => /\b(delet|remov)/i.test(title)) ? [own, 'confirm'] : [];
+  const asksToDelete = item.inDialog && item.titles.some((title) => /\b(delet|remov)/i.test(title));
+  if (finishes === 'delete') return asksToDelete ? ['delete', 'confirm'] : [];
+  const saysUpdate = finishes === 'update' && /update/i.test(`${words} ${item.names}`);
+  const own = finishes === 'create' ? ['add'] : saysUpdate ? ['edit'] : [];
+  return asksToDelete || (finishes === undefined && !item.inDialog) ? [] : ['save', 'finish', 'confirm', ...own];
 }
 
 /** `text` without the values, or undefined if it lacks one. */
@@ -128,7 +129,7 @@ function fitOf(sought: Sought, item: Candidate): Fit | undefined {
     if (values.length > 0 ? fold(name) === fold(words) : isSame(name, words)) return { cost: 0, reasons: [] };
     const [old, now] = [withoutValues(words, values), withoutValues(name, values)];
     if (isFixed(name) || !old || !now) return undefined;
-    const implied = item.action === 'check' ? TURNS_ON : item.inDialog && sought.use === 'click' ? AGREES : undefined;
+    const implied = item.action === 'check' ? TURNS_ON : item.inDialog && item.action === 'click' ? AGREES : undefined;
     return (
       likenessOf(old, now, around) ??
       (implied && likenessOf(old.replace(implied, ''), now.replace(implied, ''), around))
@@ -139,33 +140,29 @@ function fitOf(sought: Sought, item: Candidate): Fit | undefined {
     const likeness = compare(name);
     return likeness && (name === label || !contrasts(words, label)) ? { ...likeness, item, name } : [];
   });
-  // A field whose label was rewritten outright may still have the old words in its placeholder or its markup.
-  if (
-    fits.length === 0 &&
-    item.action !== 'click' &&
-    item.action !== 'assert' &&
-    values.length === 0 &&
-    !contrasts(words, label)
-  ) {
-    const isSibling = mentions([label], words);
-    const hint = item.placeholders.find((text) => (compare(text)?.cost ?? Infinity) <= 1);
-    const mark = item.marks.find((text) => (likenessOf(words, text)?.cost ?? Infinity) <= 1);
-    const name = label || hint;
-    if (name && hint && !isSibling)
-      fits.push({ item, name, cost: COST.placeholder, reasons: [`its placeholder says "${hint}"`] });
-    else if (name && mark)
-      fits.push({ item, name, cost: COST.mark, reasons: [`the page's markup still calls it "${mark}"`] });
-  }
+  if (fits.length === 0 && values.length === 0 && !isFixed(label)) fits.push(...fitsBehindLabel(sought, item));
   const [best] = fits.sort((a, b) => a.cost - b.cost);
   if (!best || sought.role === undefined || sought.role === item.role) return best;
   const reason = `it is now ${item.role ? `a ${item.role}` : 'an element with no role'}, not a ${sought.role}`;
   return { ...best, reasons: [...best.reasons, reason] };
 }
 
+/** A control whose label was rewritten outright may still have the old words in its placeholder or its markup. */
+function fitsBehindLabel({ words: written, topic }: Sought, item: Candidate): Fit[] {
+  const plain = (text: string): string => (item.action === 'check' ? text.replace(TURNS_ON, '') : text);
+  const [words, name] = [plain(written), item.names[0] ?? item.placeholders[0]];
+  if (name === undefined || item.action === 'assert' || contrasts(words, plain(name))) return [];
+  const says = (text: string): boolean => (likenessOf(words, plain(text), { topic })?.cost ?? Infinity) < MARGIN;
+  // "Metrics port" may well have the placeholder "Port".
+  const hint = mentions([name], words) ? undefined : item.placeholders.find(says);
+  if (hint) return [{ item, name, cost: COST.placeholder, reasons: [`its placeholder says "${hint}"`] }];
+  const mark = item.marks.find((text) => says(text.split(/[.[\]]/).findLast(Boolean) ?? ''));
+  return mark ? [{ item, name, cost: COST.mark, reasons: [`the page's markup still calls it "${mark}"`] }] : [];
+}
+
 function isMenuVerb(words: string): boolean {
-  return verbsIn(words).some((verb) =>
-    ['add', 'delete', 'edit', 'clone', 'restart', 'refresh', 'configure'].includes(verb),
-  );
+  const isAction = (verb: string) => ['add', 'delete', 'edit', 'clone', 'restart', 'refresh'].includes(verb);
+  return verbsIn(words).some(isAction) || /^(view|show|open)\b/i.test(words);
 }
 
 /** The title that the step's own words single out for this control. */
@@ -226,7 +223,8 @@ export function rank(sought: Sought, items: Candidate[]): Ranking {
         : 'its words may mean something else';
     const overlap = fit ? 1 : Math.max(0, ...item.names.map((name) => overlapOf(sought.words, name)));
     const isPlausible = isSuited && item.action !== 'assert' && !item.inNavigation && item.onTop && !item.wasThere;
-    if (objection) others.push({ item, objection, closeness: overlap + (isPlausible ? 0.4 : 0) });
+    if (objection)
+      others.push({ item, objection, closeness: overlap / (item.behindDialog ? 4 : 1) + (isPlausible ? 0.4 : 0) });
     else if (fit && sought.context && !item.inContext)
       fits.push({
         ...fit,

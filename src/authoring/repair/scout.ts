@@ -102,7 +102,9 @@ export class Scout implements BrowserTool {
       const hurried = { ...asked, timeoutMs: Math.min(timeoutMs, LAST_LOOK_MS) };
       return await this.browser.execute(isHurried ? hurried : asked, signal);
     } catch (error) {
-      if (matches && MISSES.includes(codeOf(error) ?? '') && !isFound(await page.sight(aim.target, mode)))
+      // The page has been seen at rest, so `page_busy` only says that the last look was too short to see that again.
+      const isMiss = MISSES.includes(codeOf(error) ?? '') || (isHurried && codeOf(error) === 'page_busy');
+      if (matches && isMiss && !isFound(await page.sight(aim.target, mode)))
         this.miss = { aim, verdict: await propose(aim, await this.#sceneOf(aim, page)) };
       if (!isHurried || !(error instanceof PageFailure) || !isErrorCode(error.code)) throw error;
       const expected = error.facts.expected?.replace(/ within \d+ ms$/, ', once the page had come to rest');

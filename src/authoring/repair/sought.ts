@@ -125,6 +125,8 @@ export function soughtBy(aim: Aim, paramValues: string[]): Sought | string {
   const inputs = ownSteps(workflow.steps).filter(
     (one) => !one.skipped && hasTrait(one.definition.action, 'sendsInput'),
   );
+  const last = inputs.at(-1);
+  const isLast = use === 'see' ? last?.definition.selector === writtenOf(aim) : use === 'click' && last === step;
   return {
     ...surroundingsOf(aim),
     use,
@@ -135,7 +137,7 @@ export function soughtBy(aim: Aim, paramValues: string[]): Sought | string {
     namesRow: selector.parts.length > 1 || scope?.kind === 'row' || scope?.kind === 'table',
     context: contextOf(scope),
     opensForm: use === 'click' && inputs[0] === step && workflow.workflow.operation === 'create' && values.length === 0,
-    finishes: use === 'click' && inputs.at(-1) === step ? workflow.workflow.operation : undefined,
+    finishes: isLast ? workflow.workflow.operation : undefined,
   };
 }
 

@@ -1,7 +1,17 @@
 // Whether two labels name the same thing. Every word that differs must be explained, or the answer is no.
 
 import { distance } from 'fastest-levenshtein';
-import { CONTRASTS, FILLERS, PROMPTS, SPELLINGS, SYNONYMS, UNITS, VAGUE_NOUNS, VERBS } from './lexicon.js';
+import {
+  CONTRASTS,
+  FILLERS,
+  PREPOSITIONS,
+  PROMPTS,
+  SPELLINGS,
+  SYNONYMS,
+  UNITS,
+  VAGUE_NOUNS,
+  VERBS,
+} from './lexicon.js';
 
 /** The words around a label that explain why it has gained or lost one. */
 export interface Surroundings {
@@ -13,6 +23,8 @@ export interface Surroundings {
   titles?: string[];
   /** Verbs that mean the same in this one place, such as "save" and "add" on the last button of a create. */
   sameVerbs?: string[];
+  /** A section's title may lose any word but its last noun, since the step's selector must still fit under it. */
+  isTitle?: boolean;
 }
 
 export interface Likeness {
@@ -34,13 +46,17 @@ interface Word {
 
 const COST = { form: 0.5, spelling: 1, word: 1, synonym: 1.5 };
 const LONGEST_PHRASE = 3;
+/** Brackets that only say what to type: a range, an example or a format. */
+const HINT =
+  /\((optional|required|\d[\d,.]*\s*(-|–|\.+|to)\s*\d[^)]*|(e\.g\.|for example|default:|up to)[^)]*|[^)]*(separated|per line|characters|yyyy)[^)]*)\)/gi;
 
 function split(text: string): string[] {
   const spaced = text
     .normalize('NFKD')
     .replace(/(?<=\p{Script=Latin})\p{M}|['’]s\b|(?<=\p{L})\(s\)/gu, '')
     .replace(/(\p{Ll}{2})(\p{Lu})/gu, '$1 $2')
-    .replace(/\((optional|required)\)/gi, '')
+    .replace(HINT, '')
+    .replace(/\bin (?=(?:milli)?seconds|minutes|hours|days|ms\b)/gi, '')
     .replace(/&/g, ' and ')
     .replace(/#|\bno\.(?=\s|$)/gi, ' number ');
   return spaced.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
@@ -55,12 +71,23 @@ const SPELT_OUT = new Map(SPELLINGS.flatMap(([full = '', ...others]) => others.m
 const stemOf = (word: string): string => SPELT_OUT.get(singular(word)) ?? singular(word);
 const phraseOf = (words: string[]): string => words.map(stemOf).join(' ');
 const SENSES = new Map(
-  [...VERBS, ...SYNONYMS].flatMap((line) => line.map((entry) => [phraseOf(split(entry)), stemOf(line[0] ?? '')])),
+  [...SYNONYMS, ...VERBS].flatMap((line) => line.map((entry) => [phraseOf(split(entry)), stemOf(line[0] ?? '')])),
 );
+const SYNONYM_STEMS = [...SYNONYMS, ...VERBS].map((line) => line.map((entry) => phraseOf(split(entry))));
+/** "Logging" and "logs" have one root. */
+const rootOf = ({ stem }: Word): string => stem.replace(/(?<=.{3})(?:(?<=(.))\1)?ing$/, '');
+const areSynonyms = (a: Word, b: Word): boolean =>
+  rootOf(a) === rootOf(b) ||
+  SYNONYM_STEMS.some((line) =>
+    [a, b].every(
+      (word) => line.includes(word.stem) || (!VERB_SENSES.has(line[0] ?? '') && line.includes(rootOf(word))),
+    ),
+  );
 const VERB_SENSES = new Set(VERBS.map(([first = '']) => stemOf(first)));
 
 const isPrompt = ({ text }: Word): boolean => PROMPTS.flat().includes(text);
-const isFiller = (word: Word): boolean => (FILLERS.includes(word.text) || isPrompt(word)) && !word.isLetter;
+const isFiller = (word: Word): boolean =>
+  (FILLERS.includes(word.text) || PREPOSITIONS.includes(word.text) || isPrompt(word)) && !word.isLetter;
 const isVerb = (word: Word): boolean => VERB_SENSES.has(word.sense) && !isFiller(word);
 const isVague = ({ stem }: Word): boolean => VAGUE_NOUNS.includes(stem);
 const isUnit = ({ stem }: Word): boolean => UNITS.includes(stem);
@@ -124,7 +151,7 @@ function pairing(
   if (PROMPTS.some((line) => line.includes(a.text) && line.includes(b.text)))
     return [COST.synonym, `${to} means the same as ${from}`];
   if (isFiller(a) || isFiller(b)) return undefined;
-  if (a.sense === b.sense || (same.includes(a.sense) && same.includes(b.sense)))
+  if (areSynonyms(a, b) || (same.includes(a.sense) && same.includes(b.sense)))
     return [COST.synonym, `${to} means the same as ${from}`];
   return isSlip(a.stem, b.stem) ? [COST.spelling, `${from} is now spelt ${to}`] : undefined;
 }
@@ -186,13 +213,17 @@ function isExplained({ old, now, kept, lost, dropped, added }: Difference, aroun
 
   // The last noun says what kind of thing is meant: an origin pool is a pool, and not an origin.
   const headOf = (words: Word[]) => {
-    const end = words.findIndex(({ text }) => text === 'of' || text === 'for');
+    const end = words.findIndex(({ text }) => PREPOSITIONS.includes(text));
     return words.slice(0, end > 0 ? end : undefined).findLast(isNoun);
   };
   const [changed, head] = dropped.length > 0 ? [dropped, headOf(old)] : [added, headOf(now)];
   if (head && changed.includes(head) && kept.some(isNoun))
-    return head.stem === 'name' && changed.length === 1 && kept.filter(isNoun).every(isIn(topic));
-  if (dropped.length > 0) return dropped.every((word) => isIn(topic)(word) || isIn(titles)(word));
+    return (
+      head.stem === 'name' && changed.length === 1 && (changed === dropped || kept.filter(isNoun).every(isIn(topic)))
+    );
+  const keepsNouns = kept.every(({ stem }) => now.some((word) => word.stem === stem));
+  if (dropped.length > 0)
+    return (around.isTitle && keepsNouns) || dropped.every((word) => isIn(topic)(word) || isIn(titles)(word));
   // "Add item" adds to a list within the form, so it has not become the form's own "Add pool".
   return added.every((word) => isIn(step)(word) || (isIn(topic)(word) && !lost.some(isVague)));
 }
