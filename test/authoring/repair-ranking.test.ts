@@ -42,6 +42,8 @@ describe('two labels', () => {
     ['Manage Configuration', 'Edit settings'],
     ['Health Checks', 'Health Monitoring'],
     ['Logging', 'Logs'],
+    ['Add Item', 'Add another item'],
+    ['Name', 'Resource name'],
     ['Pool saved', 'Pool was saved successfully'],
     ['Größe', 'GRÖßE'],
   ])('%j may become %j', (old, now) => {

@@ -128,3 +128,10 @@ test.each([
   });
   expect([status, told]).toEqual([expected, ["s1 selector button:text('Add Data Privacy Check')"]]);
 });
+
+test("a field's wrapper may vouch for it, but not one that holds other fields too", async () => {
+  const page = `<div data-testid="port"><div data-testid="port"><label>Listener <input></label></div>
+    <label>Weight <input></label></div>${SAVE}`;
+  const { told, sent } = await repair(page, [fill(field('Port'), '443'), click(button('Save'))]);
+  expect([told, sent]).toEqual([["s1 selector textbox[name='Listener']"], ['443,']]);
+});

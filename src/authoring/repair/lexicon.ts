@@ -4,7 +4,7 @@ const list = (text: string): string[] => text.split(/\s*,\s*/).map((entry) => en
 
 /** Each line is one thing that a control can do. A repair never swaps, adds or drops one of these. */
 export const VERBS = [
-  'add, create, new, create new, add new, make, insert, append, define, register',
+  'add, create, new, create new, add new, add another, make, insert, append, define, register',
   'delete, remove, erase, destroy, trash',
   'edit, modify, change, update, amend, adjust, configure, manage, customize',
   'save, submit, apply, commit, store, save and close, save and exit',
@@ -140,7 +140,7 @@ export const PREPOSITIONS = list('of, for, between, about');
 
 /** Nouns that say little. One may come or go, but "Port number" is not "Port list". */
 export const VAGUE_NOUNS = list(
-  'number, value, text, item, entry, record, setting, option, detail, information, configuration, list',
+  'number, value, text, item, entry, record, row, object, resource, setting, option, detail, information, configuration, list',
 );
 
 /** A unit may be added to a label or dropped from it, but not swapped for another. */

@@ -95,7 +95,10 @@ function contextOf(scope: Scope | undefined): Sought['context'] {
 
 export function surroundingsOf({ step, workflow: { workflow }, key }: Aim): Pick<Sought, 'topic' | 'step'> {
   const { id, description = '', value } = step.definition;
-  const typed = placeholdersOf(parseTemplate(String(value ?? ''))).map(({ name }) => name);
+  const typed = placeholdersOf(parseTemplate(String(value ?? ''))).flatMap(({ name }) => [
+    name,
+    workflow.params?.[name]?.description ?? '',
+  ]);
   const said = [id, description, ...(key === 'selector' ? typed : [])];
   return { topic: [workflow.label, ...[workflow.resource].flat()], step: said.map(String) };
 }

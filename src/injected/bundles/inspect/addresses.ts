@@ -12,7 +12,7 @@ import { columnOf, isUsable, rowCellsOf, rowNamesOf, titlesOf } from './places.j
 /** Ways to name an element, from the most readable and lasting down. Only those that the engine confirms get out. */
 
 const FOOTERS = 'footer, [role="contentinfo"], [class*="footer" i], [id*="footer" i]';
-const TEST_ATTRIBUTE = /(^|-)(test|testid|e2e|qa|cy)(-|$)/;
+export const TEST_ATTRIBUTE = /(^|-)(test|testid|e2e|qa|cy)(-|$)/;
 /** Frameworks number their ids and hash their classes, differently at each load or release. */
 export const GENERATED = /\d{2}|[-_]\d|[:«]|^(ng|css|sc|jsx)-|^_/;
 

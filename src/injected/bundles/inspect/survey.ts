@@ -2,7 +2,7 @@ import { fold } from '../../../selectors/text-match.js';
 import { ancestryOf, closest, isWithin } from '../../dom/tree.js';
 import { engine } from '../engine.js';
 import type { SurveyApi, SurveyedItem } from '../protocol.js';
-import { AddressBook } from './addresses.js';
+import { AddressBook, TEST_ATTRIBUTE } from './addresses.js';
 import { actionFor, FILE_INPUTS, findControls, textOf } from './controls.js';
 import { isUsable, rowNamesOf, titlesOf } from './places.js';
 
@@ -10,7 +10,8 @@ import { isUsable, rowNamesOf, titlesOf } from './places.js';
 
 const NAVIGATION = 'nav, [role="navigation"], [role="menubar"]';
 const ERRORS = '[class*="error" i], [class*="danger" i], [class*="invalid" i], [class*="warning" i]';
-const TEST_ATTRIBUTE = /^(id|name)$|(^|-)(test|testid|e2e|qa|cy)(-|$)/;
+/** How far above a control a wrapper of its own may lie. */
+const WRAPPER_LEVELS = 4;
 
 /** Tells this document's keys from those of other frames and of earlier pages. */
 const DOCUMENT = Math.random().toString(36).slice(2);
@@ -21,6 +22,17 @@ function keyOf(element: Element): string {
   const key = keys.get(element) ?? `${DOCUMENT}:${keyCount++}`;
   keys.set(element, key);
   return key;
+}
+
+/** A design system often puts the test attribute on the wrapper that holds a field and its label. */
+function marksOf(element: Element): string[] {
+  const holdsNoOther = (node: Element): boolean =>
+    engine.queryAll(engine.CONTROLS, node).every((one) => isWithin(one, element) || isWithin(element, one));
+  const wrappers = ancestryOf(element)
+    .slice(0, WRAPPER_LEVELS + 1)
+    .filter(holdsNoOther);
+  const tested = wrappers.flatMap(({ attributes }) => [...attributes].filter(({ name }) => TEST_ATTRIBUTE.test(name)));
+  return [element.id, element.getAttribute('name') ?? '', ...tested.map(({ value }) => value)].filter(isUsable);
 }
 
 /** Headings, labels and messages. The text of a table's rows is data, and a control has an entry of its own. */
@@ -70,7 +82,7 @@ export const surveyApi: SurveyApi = {
         text,
         names: names.length > 0 || isBrief ? names : [book.nameOf(element)].filter(isUsable),
         placeholders: placeholders.map(fold).filter(isUsable),
-        marks: [...element.attributes].flatMap(({ name, value }) => (TEST_ATTRIBUTE.test(name) ? value : [])),
+        marks: isControl && !isBrief ? marksOf(element) : [],
         titles: isControl && !isBrief ? titlesOf(element) : [],
         rowNames: isBrief ? [] : rowNamesOf(element),
         inContext: isInContext(element),
