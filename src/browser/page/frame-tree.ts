@@ -21,13 +21,21 @@ export interface Frame {
   id: string;
   parentId?: string;
   url: string;
+  /** The last of `worlds`. */
   world?: World;
+  /** One for each process. A frame that moves has two for a moment, and their events arrive in any order. */
+  worlds: World[];
   /** A new document is on its way: asked for, or with this request in flight. */
   navigation?: 'asked' | { requestId: string };
   /** The address that failed, while Chrome's error page is shown. */
   unreachableUrl?: string;
   /** What the server answered when its document was last asked for. */
   status?: number;
+}
+
+export function loseWorld(frame: Frame, isLost: (world: World) => boolean): void {
+  frame.worlds = frame.worlds.filter((world) => !isLost(world));
+  frame.world = frame.worlds.at(-1);
 }
 
 /** A tab's frames, over all the processes that they run in. */
@@ -88,12 +96,20 @@ export class FrameTree {
       }
     });
     on('Runtime.executionContextCreated', ({ context: { id, uniqueId, name, auxData } }) => {
-      if (name === WORLD) this.#frame(auxData.frameId).world = { id, uniqueId, session, adopted: new Set() };
+      if (name !== WORLD) return;
+      const frame = this.#frame(auxData.frameId);
+      loseWorld(frame, (world) => world.session === session);
+      frame.world = { id, uniqueId, session, adopted: new Set() };
+      frame.worlds.push(frame.world);
     });
     on('Runtime.executionContextDestroyed', ({ executionContextUniqueId }) =>
-      this.#loseWorlds(({ uniqueId }) => uniqueId === executionContextUniqueId),
+      this.loseWorlds(({ uniqueId }) => uniqueId === executionContextUniqueId),
     );
-    on('Runtime.executionContextsCleared', () => this.#loseWorlds((world) => world.session === session));
+    on('Runtime.executionContextsCleared', () => this.loseWorlds((world) => world.session === session));
+  }
+
+  loseWorlds(isLost: (world: World) => boolean): void {
+    for (const frame of this.#frames.values()) loseWorld(frame, isLost);
   }
 
   /** For the frames that were there before the session was watched. */
@@ -105,7 +121,7 @@ export class FrameTree {
   }
 
   #frame(id: string): Frame {
-    const frame = this.#frames.get(id) ?? { id, url: '' };
+    const frame = this.#frames.get(id) ?? { id, url: '', worlds: [] };
     this.#frames.set(id, frame);
     return frame;
   }
@@ -135,11 +151,7 @@ export class FrameTree {
     const frame = this.#frames.get(id);
     if (!frame) return;
     for (const child of this.childrenOf(frame)) this.#remove(child.id);
-    frame.world = undefined;
+    loseWorld(frame, () => true);
     this.#frames.delete(id);
-  }
-
-  #loseWorlds(isLost: (world: World) => boolean): void {
-    for (const frame of this.#frames.values()) if (frame.world && isLost(frame.world)) frame.world = undefined;
   }
 }

@@ -115,8 +115,10 @@ export class Tab {
       this.#prepare(session.attached(sessionId), targetInfo.type === 'iframe' ? 'frame' : 'worker').catch(() => {});
     });
     session.on('Target.detachedFromTarget', ({ sessionId }) => {
-      this.#sessions.delete(session.attached(sessionId));
-      this.host.detach(session.attached(sessionId));
+      const detached = session.attached(sessionId);
+      this.#sessions.delete(detached);
+      this.frames.loseWorlds((world) => world.session === detached);
+      this.host.detach(detached);
     });
     const filter = [{ type: 'iframe' }, { type: 'worker' }];
     const commands = [

@@ -8,7 +8,7 @@ import { DocumentGone, shownAddress } from '../failure.js';
 import { LIMITS, type Limits } from '../proof/limits.js';
 import { Traffic } from '../proof/traffic.js';
 import type { RunSetup } from '../requests.js';
-import type { Frame, World } from './frame-tree.js';
+import { type Frame, loseWorld, type World } from './frame-tree.js';
 import { RunState } from './run-state.js';
 import { type SessionKind, Tab, type TabHost } from './tab.js';
 
@@ -187,7 +187,7 @@ export abstract class Tabs implements TabOwner {
         this.tell(frame, 'cancel');
         throw error;
       }
-      if (frame.world === world && error.isTargetGone) frame.world = undefined;
+      if (error.isTargetGone) loseWorld(frame, (other) => other === world);
       throw this.fault ?? new DocumentGone();
     }
   }
