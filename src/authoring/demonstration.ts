@@ -3,11 +3,21 @@ import { isSecretLabel } from '../core/secrets.js';
 import type { Pointed } from '../injected/bundles/bar/protocol.js';
 import { escapePlaceholders } from '../selectors/template.js';
 import type { WorkflowDefinition, WorkflowStep } from '../workflow/definition.js';
+import { keepingAngleBrackets } from './angle-brackets.js';
 import type { IntentStep } from './intent.js';
 import type { NewReference } from './new-file.js';
-import { type GivenValues, type KnownValue, nameFromLabel, paramsOf, type RecordedParams } from './recorded-params.js';
+import {
+  type GivenValues,
+  isSameControl,
+  isSearch,
+  type KnownValue,
+  nameFromLabel,
+  paramsOf,
+  type RecordedParams,
+} from './recorded-params.js';
+import { withoutRefusedAttempts } from './refused-attempts.js';
 import { unusedName } from './step-ids.js';
-import { inData, rewriteStep, substitute } from './step-texts.js';
+import { inData, isTooShort, rewriteStep, substitute } from './step-texts.js';
 import { type Subject, wordingOf } from './step-wording.js';
 import { type Observed, postconditionsOf, sceneBefore, waitForOf, writesOf } from './suggested-proof.js';
 
@@ -81,7 +91,8 @@ function literalStep(act: Act, baseUrl: string, names: Set<string>): WorkflowSte
   }
   const { use, label, text, isField } = act;
   if (use === 'extract') {
-    const as = unusedName(nameFromLabel(label === text ? '' : label, 'value'), names, '_');
+    const wanted = nameFromLabel(label === text ? '' : label, 'value');
+    const as = unusedName(names.has(wanted) ? `shown_${wanted}` : wanted, names, '_');
     names.add(as);
     return step(use, { as });
   }
@@ -92,6 +103,28 @@ function literalStep(act: Act, baseUrl: string, names: Set<string>): WorkflowSte
 /** The values that stand for parameters in one step. What was typed counts from then on, and only if it has letters. */
 function valuesAt(index: number, { values }: RecordedParams): KnownValue[] {
   return values.filter(({ from, isGiven, value }) => isGiven || (from <= index && /\p{L}/u.test(value)));
+}
+
+/**
+ * Whether a typed value is in a longer text only by chance, as "a" is in "Make a copy": it is too short to tell, or the
+ * page had that text before the value was typed. A search is typed to find what the page has.
+ */
+function isByChance(
+  { value, isGiven }: KnownValue,
+  text: string,
+  source: IntentStep | undefined,
+  { scenes }: Observed,
+): boolean {
+  if (isGiven || text === value || source?.value !== value) return false;
+  if (isTooShort(value)) return true;
+  return !isSearch(source) && scenes.some(({ timeMs, input }) => timeMs <= source.timeMs && input?.text.includes(text));
+}
+
+/** The parameter whose value is all that an asserted element shows, such as a port in its row. */
+function assertedValue(act: Act, index: number, { values }: RecordedParams): KnownValue[] {
+  const same =
+    isIntent(act) || act.use !== 'assert' ? [] : values.filter(({ from, value }) => from < index && value === act.text);
+  return same.length === 1 ? same : [];
 }
 
 /** A console often has the same words on the button that begins a change and on the one that sends it. */
@@ -113,12 +146,13 @@ function stepsOf(acts: Act[], observed: Observed, recorded: RecordedParams, base
     const earlier = acts.slice(0, position).filter(isIntent);
     const intent = isIntent(act) ? act : undefined;
     const { label = '' } = act;
-    const values = valuesAt(earlier.length, recorded);
+    const values = [...valuesAt(earlier.length, recorded), ...assertedValue(act, earlier.length, recorded)];
     // Typing "Delete" to confirm does not make the Delete button a parameter.
     const isCommand = ({ value, isGiven }: KnownValue) =>
       !isGiven && value === label && value !== intent?.row && COMMAND_ROLES.test(intent?.role ?? '');
     const own = values.filter((known) => !isCommand(known));
-    const put = (text: string) => substitute(escapePlaceholders(text), 'other', own);
+    const meantIn = (text: string) => own.filter((known) => !isByChance(known, text, intents[known.from], observed));
+    const put = (text: string) => substitute(escapePlaceholders(text), 'other', meantIn(text));
 
     const followsSecret = earlier.some(({ isSecret }) => isSecret);
     // What an address that the person typed next has shown is not this step's doing.
@@ -126,11 +160,13 @@ function stepsOf(acts: Act[], observed: Observed, recorded: RecordedParams, base
     const scenes = observed.scenes.filter(({ timeMs }) => timeMs <= leftAt);
     const waitFor = intent && waitForOf(intent, { ...observed, scenes }, values, followsSecret);
     const literal = { ...literalStep(act, baseUrl, names), ...(waitFor && { wait_for: escapePlaceholders(waitFor) }) };
-    const step = rewriteStep(literal, (text, place) => substitute(text, place, own));
+    const step = rewriteStep(literal, (text, place) =>
+      substitute(text, place, place === 'other' ? meantIn(text) : own),
+    );
     const entered = intent && recorded.entered.get(intent.id);
     if (entered) step['values' in step ? 'values' : 'value'] = `{${entered}}`;
     // A field that is asserted should hold what this run typed into it.
-    const typing = intents.findLast((other) => other.selector === act.selector && earlier.includes(other));
+    const typing = intents.findLast((other) => isSameControl(other, act) && earlier.includes(other));
     const typed = !isIntent(act) && typing?.value === act.text && recorded.entered.get(typing.id);
     if (typed && 'expected_value' in step) step.expected_value = `{${typed}}`;
 
@@ -157,6 +193,18 @@ function withOpening(kept: readonly Act[], shown: Demonstration, { startUrl }: R
   return [{ id: '', gestureIds: [], startMs: 0, timeMs: 0, action: 'navigate', url }, ...kept.slice(start)];
 }
 
+/** Of two fields called Host, one becomes Primary Host and the other Backup Host, after their sections. */
+function withTwinsToldApart(acts: Act[]): Act[] {
+  return acts.map((act) => {
+    const section = act.context?.match(/^(.+) section$/)?.[1];
+    const isField = isIntent(act) && /^(fill|fill-list|select|upload)$/.test(act.action);
+    const hasTwin = acts.some(({ label, context }) => label === act.label && context !== act.context);
+    return isField && section && act.label && section !== act.label && hasTwin
+      ? { ...act, label: `${section} ${act.label}` }
+      : act;
+  });
+}
+
 function cautionsAbout(act: Act, { id }: WorkflowStep, observed: Observed): string[] {
   const isRefused = isIntent(act) && writesOf(act, observed).some((write) => write.isRefused);
   return [
@@ -173,7 +221,7 @@ export function draftOf(shown: Demonstration, setup: RecordingSetup): Draft {
   const { resource, operation } = setup.reference;
   const kept = withoutLogin(shown, setup);
   const hasLoggedIn = kept.length < shown.acts.length;
-  const acts = withOpening(kept, shown, setup);
+  const acts = withTwinsToldApart(withoutRefusedAttempts(withOpening(kept, shown, setup), shown));
   const intents = acts.filter(isIntent);
   const recorded = paramsOf(intents, setup.given);
   const steps = stepsOf(acts, shown, recorded, setup.baseUrl);
@@ -183,26 +231,24 @@ export function draftOf(shown: Demonstration, setup: RecordingSetup): Draft {
   const unused = Object.keys(recorded.params).filter((name) => !text.includes(`{${name}}`));
   const params = Object.entries(recorded.params).filter(([name]) => !unused.includes(name));
   const words = `${operation} ${resource}`.replace(/[-_]+/g, ' ');
-  return {
-    workflow: {
-      schema: 'urn:xcsh:console:workflow:v1',
-      id: `${resource}-${operation}`,
-      label: words.charAt(0).toUpperCase() + words.slice(1),
-      resource,
-      operation,
-      ...(hasLoggedIn && { preconditions: ['user_logged_in'] }),
-      params: Object.fromEntries(params),
-      steps,
-      ...(postconditions.length > 0 && { postconditions }),
-    },
-    acts: acts.slice(1),
-    warnings: [
-      ...(hasLoggedIn ? ['The login was left out. "catwalk login" keeps one for runs and recordings.'] : []),
-      ...recorded.warnings,
-      ...unused
-        .filter((name) => Object.hasOwn(setup.given, name))
-        .map((name) => `No step has the value of ${quoted(name)}, so it is not a parameter.`),
-      ...acts.flatMap((act, index) => cautionsAbout(act, steps[index] as WorkflowStep, shown)),
-    ],
+  const workflow: WorkflowDefinition = {
+    schema: 'urn:xcsh:console:workflow:v1',
+    id: `${resource}-${operation}`,
+    label: words.charAt(0).toUpperCase() + words.slice(1),
+    resource,
+    operation,
+    ...(hasLoggedIn && { preconditions: ['user_logged_in'] }),
+    params: Object.fromEntries(params),
+    steps,
+    ...(postconditions.length > 0 && { postconditions }),
   };
+  const warnings = [
+    ...(hasLoggedIn ? ['The login was left out. "catwalk login" keeps one for runs and recordings.'] : []),
+    ...recorded.warnings,
+    ...unused
+      .filter((name) => Object.hasOwn(setup.given, name))
+      .map((name) => `No step has the value of ${quoted(name)}, so it is not a parameter.`),
+    ...acts.flatMap((act, index) => cautionsAbout(act, steps[index] as WorkflowStep, shown)),
+  ];
+  return { workflow: keepingAngleBrackets(workflow, warnings), acts: acts.slice(1), warnings };
 }

@@ -42,11 +42,19 @@ export function givenValues(assignments: readonly string[] = []): GivenValues {
 export function nameFromLabel(label: string, fallback: string): string {
   const plain = label
     .normalize('NFKD')
-    .replace(/\p{M}|\(.*?\)/gu, '')
+    .replaceAll('ß', 'ss')
+    .replace(/\p{M}|\(.*?\)|['’]/gu, '')
     .replace(/[^A-Za-z\d]+/g, ' ')
     .replace(/^\s*(enter|type)\s+((the|an?|your)\s+)?(?=\S)/i, '');
   const name = slugOf(plain, 4).replaceAll('-', '_');
   return /^[a-z]/.test(name) ? name : [fallback, name].filter(Boolean).join('_');
+}
+
+type Address = Pick<IntentStep, 'selector' | 'context'>;
+export const isSameControl = (a: Address, b: Address): boolean => a.selector === b.selector && a.context === b.context;
+
+export function isSearch({ role, label = '' }: IntentStep): boolean {
+  return role === 'searchbox' || /search|filter|find/i.test(label);
 }
 
 function isNamedAfter(name: string, { label = '' }: IntentStep): boolean {
@@ -90,7 +98,7 @@ export function paramsOf(steps: readonly IntentStep[], given: GivenValues): Reco
   const secretFor = (step: IntentStep, index: number): string => {
     const { label = '' } = step;
     const earlier = steps.slice(0, index).filter(({ isSecret }) => isSecret);
-    const same = REPEATS.test(label) ? earlier.at(-1) : earlier.find((other) => other.selector === step.selector);
+    const same = REPEATS.test(label) ? earlier.at(-1) : earlier.find((other) => isSameControl(other, step));
     const unused = Object.keys(given).filter((name) => isSecretName(name) && ![...entered.values()].includes(name));
     return (
       entered.get(same?.id ?? '') ??
@@ -120,19 +128,19 @@ export function paramsOf(steps: readonly IntentStep[], given: GivenValues): Reco
     )
       return undefined;
     const isRow = steps.some(({ row }) => row === value);
-    const isOfSameField = (known: KnownValue) => steps[known.from]?.selector === step.selector;
+    const isOfSameField = (known: KnownValue) => isSameControl(steps[known.from] ?? {}, step);
     const same = values.find(
       (known) => !known.isGiven && known.value === value && (isRow || REPEATS.test(label) || isOfSameField(known)),
     );
     if (same) return same.name;
     // A search box, or one that asks to confirm, is not what the row's name is called.
-    const isLookup = isRow && (step.role === 'searchbox' || /search|filter|find/i.test(label) || REPEATS.test(label));
+    const isLookup = isRow && (isSearch(step) || REPEATS.test(label));
     const wanted = isLookup ? 'name' : nameFromLabel(label, 'text');
     const content =
       step.role === 'spinbutton' && NUMBER.test(value)
         ? { type: 'number' as const, default: +value }
         : { default: value };
-    const name = declare(wanted, { ...(isLookup ? {} : described), ...content });
+    const name = declare(wanted, isLookup ? { example: value } : { ...described, ...content });
     values.push({ name, value, from: index, isGiven: false });
     return name;
   };
@@ -140,9 +148,10 @@ export function paramsOf(steps: readonly IntentStep[], given: GivenValues): Reco
   for (const [index, step] of steps.entries()) {
     const { action, row, label } = step;
     const isNewRow = row !== undefined && !params.has('name') && !values.some(({ value }) => value === row);
-    // The row of a form's own table, such as one of several headers, is not the object.
+    // The row of a form's own table, such as one of several headers, is not the object. The object has no default:
+    // a run that names none must not change or delete the one of the recording.
     if (isNewRow && action === 'click')
-      values.push({ name: declare('name', { default: row }), value: row, from: 0, isGiven: false });
+      values.push({ name: declare('name', { example: row }), value: row, from: 0, isGiven: false });
     const isTyped = /^(fill|fill-list|upload)$/.test(action) || (action === 'click' && step.value !== undefined);
     if (!isTyped && action !== 'select') continue;
     const name =

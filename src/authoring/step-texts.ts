@@ -90,6 +90,9 @@ export interface NamedValue {
   isAnywhere?: boolean;
 }
 
+/** Such a value may be an ordinary word of any sentence. */
+export const isTooShort = (value: string): boolean => /^[A-Za-z]{1,2}$/.test(value);
+
 const PLACEHOLDER = String.raw`\{\{?[A-Za-z_][\w.-]*\}\}?`;
 const NAME_CHARACTER = String.raw`[\p{L}\p{N}_-]`;
 

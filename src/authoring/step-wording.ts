@@ -60,7 +60,7 @@ function phrasesOf(
       if (/^(option|menuitem)/.test(role)) return [`choose ${name}`, `Choose ${it}`];
       const verb = step.count === 2 ? 'Double-click' : step.button === 'right' ? 'Right-click' : 'Click';
       const where = step.context === 'dialog' ? ' in the dialog' : '';
-      return [`${verb} ${name}`, `${verb} ${it}${where}${step.dialog === 'accept' ? ' and confirm' : ''}`];
+      return [`${verb} ${name}`, `${verb} ${it}${where}`];
     }
   }
 }
@@ -68,8 +68,7 @@ function phrasesOf(
 export function wordingOf(step: WorkflowStep, subject: Subject): { id: string; description: string } {
   const [id, description] = phrasesOf(step, subject);
   const { row, label } = subject;
-  return {
-    id: slugOf(id, MOST_ID_WORDS),
-    description: row && !label.includes(row) ? `${description} in the row of ${row}` : description,
-  };
+  const where = row && !label.includes(row) ? ` in the row of ${row}` : '';
+  const answer = step.dialog === 'accept' && subject.purpose !== 'confirm' ? ' and confirm' : '';
+  return { id: slugOf(id, MOST_ID_WORDS), description: description + where + answer };
 }

@@ -2,7 +2,7 @@ import type { FrameScene, Landmark, PersonsWrite } from '../injected/bundles/bar
 import { isSameList } from '../injected/lists/identity.js';
 import { quoteText } from '../selectors/quote.js';
 import type { IntentStep } from './intent.js';
-import { type NamedValue, substitute } from './step-texts.js';
+import { isTooShort, type NamedValue, substitute } from './step-texts.js';
 
 /** What a recording suggests that a run should wait for, and should prove in the end. */
 
@@ -35,6 +35,8 @@ const lastOfEachFrame = (scenes: Observed['scenes']): FrameScene[] => [
 function isStable(text: string, values: NamedValue[]): boolean {
   // A number in a message may equal a typed one by chance.
   const worded = values.filter(({ value }) => /\p{L}/u.test(value));
+  const short = worded.filter(({ value }) => isTooShort(value) && value !== text);
+  if (substitute(text, 'other', short) !== text) return false;
   const rest = substitute(text, 'other', worded).replace(/\{[\w-]+\}/g, ' ');
   const holds = ({ value }: NamedValue): boolean =>
     value.length > 2 && rest.toLowerCase().includes(value.toLowerCase());

@@ -51,6 +51,8 @@ test.each([
   ['Origin Port (TCP) *', 'origin_port'],
   ['Enter your e-mail', 'e_mail'],
   ['Catégorie', 'categorie'],
+  ['Größe', 'grosse'],
+  ["Owner's name", 'owners_name'],
   ['2nd server', 'text_2nd_server'],
   ['名前', 'text'],
 ])('the label %s names the parameter %s', (label, name) => {
@@ -72,6 +74,14 @@ describe('parameters', () => {
     ['a number in a longer text', [fill('Port', '5'), fill('Note', 'top 5')], { port: '5' }, ['{port}', '{note}']],
     ['options', [choose('Mode', 'Block'), choose('Kind', 'TCP')], { mode: 'Block' }, ['{mode}', 'TCP']],
     ['a repeated password', [secret('Password'), secret('Confirm password')], {}, ['{password}', '{password}']],
+    [
+      'fields of one label in two sections',
+      [fill('Host', 'x.test'), secret('Key')].flatMap((step) =>
+        ['Primary', 'Backup'].map((title) => ({ ...step, context: `${title} section` })),
+      ),
+      {},
+      ['{primary_host}', '{backup_host}', '{primary_key}', '{backup_key}'],
+    ],
     ['a one-time code', [fill('One-time code', '246810')], {}, ['{one_time_code}']],
     ['a search for a row', [fill('Search', 'shop'), inRow('shop', 'Edit')], {}, ['{name}']],
   ])('%s', (_title, steps, given, values) => {
@@ -88,6 +98,33 @@ describe('parameters', () => {
       4: "button:text('Delete')",
     });
     expect(steps[2]).toMatchObject({ id: 'click-edit', description: 'Click Edit in the row of {title}' });
+  });
+
+  test.each([[[]], [[fill('Search', 'shop')]]])('a clicked row has no default, after %j', (search) => {
+    expect(draft([...search, inRow('shop', 'Delete')]).params).toEqual({ name: { example: 'shop' } });
+  });
+
+  test("a parameter gives way to the page's own <name>, in the proof too", () => {
+    const save = click('Save <name>', { write: true, after: { rows: ['shop'] } });
+    const workflow = draft([fill('Name', 'shop'), save], { start: { rows: [] } });
+    expect(workflow).toMatchObject({ values: ['{name_2}'], postconditions: ['resource_name_in_list: {name_2}'] });
+    expect(workflow.steps[2].selector).toBe("button:text('Save <name>')");
+  });
+
+  test.each([
+    ['a', [], "button:text('Make a copy')"],
+    ['copy', [mark('button', 'Make a copy')], "button:text('Make a copy')"],
+    ['copy', [], "button:text('Make a {word}')"],
+  ])('a typed %s is in a button only if it put the word there, case %#', (word, landmarks, selector) => {
+    const { steps } = draft([fill('Word', word), click('Make a copy')], { start: { landmarks } });
+    expect(steps[2].selector).toBe(selector);
+  });
+
+  test('a typed number is asserted as its parameter, and read under a name of its own', () => {
+    const cell = { selector: "cell:text('8080')", label: '8080', text: '8080' };
+    const read = { ...cell, use: 'extract', selector: '#port', label: 'Port' };
+    const { steps } = draft([fill('Port', '8080'), { ...cell, use: 'assert' }, read]);
+    expect(steps.slice(2)).toMatchObject([{ selector: "cell:text('{port}')" }, { as: 'shown_port' }]);
   });
 
   test("a given secret is not written, and the page's braces stay text", () => {
@@ -134,6 +171,24 @@ describe('proof', () => {
     ['pool/update', press(true, undefined), undefined],
   ])('postconditions of %s, case %#', (ref, steps, conditions) => {
     expect(draft(steps, { ref, start: { rows: ['old'] } }).postconditions).toEqual(conditions);
+  });
+});
+
+describe('a refused save', () => {
+  const refused = click('Save', { write: 'refused' });
+  const ids = (steps) => draft(steps).steps.map(({ id }) => id);
+
+  test('is left out with the mistakes, once the form is corrected and sent again', () => {
+    const tries = [fill('Port', 'abc'), refused, fill('Port', '-1'), refused, fill('Port', '90')];
+    const { steps, params, warnings } = draft([fill('Name', 'shop'), ...tries, click('Save', { write: true })]);
+    expect(steps.map(({ id }) => id)).toEqual(['open-pools', 'fill-name', 'fill-port', 'click-save']);
+    expect([params.port.default, warnings]).toEqual(['90', []]);
+  });
+
+  test('stays if something else follows, as does one that was accepted', () => {
+    expect(ids([refused, click('Discard', { write: true })])).toEqual(['open-pools', 'click-save', 'click-discard']);
+    const accepted = [fill('Port', '80'), click('Save', { write: true })];
+    expect(ids([...accepted, ...accepted])).toHaveLength(5);
   });
 });
 

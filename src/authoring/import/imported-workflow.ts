@@ -6,8 +6,6 @@ import type { WorkflowDefinition, WorkflowStep } from '../../workflow/definition
 import { type Act, draftOf, type RecordingSetup } from '../demonstration.js';
 import { notSaved } from '../new-file.js';
 import { formatWorkflow } from '../recorded-workflow.js';
-import { unusedName } from '../step-ids.js';
-import { inData } from '../step-texts.js';
 import type { RecorderFile } from './recorder-file.js';
 import { type Folded, foldSteps } from './recorder-steps.js';
 
@@ -55,7 +53,7 @@ export function importRecording(file: RecorderFile, setup: ImportSetup): Importe
   const draft = draftOf({ acts, scenes: [], writes: [] }, { ...setup, baseUrl, startUrl: start });
   const steps = draft.workflow.steps.map((step, index) => withState(step, carried[index]));
   const label = secrets.mask(file.title?.trim() || draft.workflow.label);
-  const workflow = keepingAngleBrackets({ ...draft.workflow, label, steps }, warnings);
+  const workflow = { ...draft.workflow, label, steps };
   const comments = new Map<number, string[]>();
   for (const step of leftOut) {
     const place = carried.filter(({ number }) => number < step.number).length;
@@ -118,22 +116,4 @@ function cleanUrl(address: string, warnings: string[]): string {
 function withState(step: WorkflowStep, source: Carried | undefined): WorkflowStep {
   if (!source || !('awaited' in source) || !source.isHidden) return step;
   return { ...step, description: step.description?.replace('shows', 'does not show'), state: 'hidden' };
-}
-
-/** `<name>` in a step is a placeholder if there is such a parameter, and has no escape. So the parameter gives way. */
-function keepingAngleBrackets(workflow: WorkflowDefinition, warnings: string[]): WorkflowDefinition {
-  const bracketed = new Set(JSON.stringify(workflow.steps).match(/(?<=<)[\w-]+(?=>)/g));
-  const taken = new Set([...bracketed, ...Object.keys(workflow.params ?? {})]);
-  let { steps } = workflow;
-  const params = Object.entries(workflow.params ?? {}).map(([name, param]) => {
-    if (!bracketed.has(name)) return [name, param];
-    const other = unusedName(name, taken, '_');
-    taken.add(other);
-    warnings.push(`The parameter ${name} is called ${other}, because a step has the text <${name}>.`);
-    const rename = (text: string) =>
-      text.replace(/\{\{?[\w-]+\}\}?/g, (it) => (it === `{${name}}` ? `{${other}}` : it));
-    steps = inData(steps, rename) as WorkflowStep[];
-    return [other, param];
-  });
-  return { ...workflow, params: Object.fromEntries(params), steps };
 }
