@@ -2,7 +2,7 @@ import { quoted } from '../core/problems.js';
 import { isSecretLabel } from '../core/secrets.js';
 import type { Pointed } from '../injected/bundles/bar/protocol.js';
 import { escapePlaceholders } from '../selectors/template.js';
-import type { WorkflowDefinition, WorkflowStep } from '../workflow/definition.js';
+import type { WorkflowDefinition, WorkflowParam, WorkflowStep } from '../workflow/definition.js';
 import { keepingAngleBrackets } from './angle-brackets.js';
 import type { IntentStep } from './intent.js';
 import type { NewReference } from './new-file.js';
@@ -217,6 +217,11 @@ function cautionsAbout(act: Act, { id }: WorkflowStep, observed: Observed): stri
   ].filter((caution) => typeof caution === 'string');
 }
 
+/** For the name of what is deleted, even if it was typed: a run that names nothing must delete nothing. */
+function required({ default: example, ...param }: WorkflowParam): WorkflowParam {
+  return example === undefined ? param : { ...param, example };
+}
+
 export function draftOf(shown: Demonstration, setup: RecordingSetup): Draft {
   const { resource, operation } = setup.reference;
   const kept = withoutLogin(shown, setup);
@@ -229,7 +234,12 @@ export function draftOf(shown: Demonstration, setup: RecordingSetup): Draft {
 
   const text = JSON.stringify(steps);
   const unused = Object.keys(recorded.params).filter((name) => !text.includes(`{${name}}`));
-  const params = Object.entries(recorded.params).filter(([name]) => !unused.includes(name));
+  const params = Object.entries(recorded.params)
+    .filter(([name]) => !unused.includes(name))
+    .map(([name, param]) => [
+      name,
+      postconditions.includes(`resource_removed_from_list: {${name}}`) ? required(param) : param,
+    ]);
   const words = `${operation} ${resource}`.replace(/[-_]+/g, ' ');
   const workflow: WorkflowDefinition = {
     schema: 'urn:xcsh:console:workflow:v1',

@@ -1,7 +1,9 @@
-import type { Act } from './demonstration.js';
+import type { Pointed } from '../injected/bundles/bar/protocol.js';
 import type { IntentStep } from './intent.js';
 import { isSameControl } from './recorded-params.js';
 import { type Observed, writesOf } from './suggested-proof.js';
+
+type Act = IntentStep | Pointed;
 
 const isEntry = (act: Act): act is IntentStep =>
   'action' in act && /^(fill|fill-list|select|check|uncheck|upload)$/.test(act.action);

@@ -104,6 +104,12 @@ describe('parameters', () => {
     expect(draft([...search, inRow('shop', 'Delete')]).params).toEqual({ name: { example: 'shop' } });
   });
 
+  test('a typed name has no default if its row is deleted', () => {
+    const steps = [fill('Title', 'shop'), inRow('shop', 'Delete', { write: true, after: { rows: [] } })];
+    const { params } = draft(steps, { start: { rows: ['shop'] } });
+    expect(params).toEqual({ title: { description: 'Title', example: 'shop' } });
+  });
+
   test("a parameter gives way to the page's own <name>, in the proof too", () => {
     const save = click('Save <name>', { write: true, after: { rows: ['shop'] } });
     const workflow = draft([fill('Name', 'shop'), save], { start: { rows: [] } });

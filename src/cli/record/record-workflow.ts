@@ -102,8 +102,7 @@ function commandFor(ref: string, workflow: WorkflowDefinition, setup: RecordingS
   const assignments = Object.entries(params).flatMap(([name, { example, default: usual }]) => {
     // The recording has made an object of that name, and a console refuses a second.
     if (postconditions.includes(`resource_name_in_list: {${name}}`)) return `${name}=${example ?? usual}-2`;
-    const isRow = postconditions.includes(`resource_removed_from_list: {${name}}`);
-    return [example ?? (isRow ? usual : [])].flat().map((value) => `${name}=${value}`);
+    return [example ?? []].flat().map((value) => `${name}=${value}`);
   });
   const { catalog, cdp, profile, storageState, insecure, baseUrlFlag } = settings;
   const baseUrl = baseUrlFlag !== undefined || setup.baseUrl !== settings.baseUrl ? setup.baseUrl : undefined;
