@@ -42,6 +42,7 @@ describe('two labels', () => {
     ['Manage Configuration', 'Edit settings'],
     ['Health Checks', 'Health Monitoring'],
     ['Logging', 'Logs'],
+    ['Add Item', 'Add Entry'],
     ['Add Item', 'Add another item'],
     ['Name', 'Resource name'],
     ['Pool saved', 'Pool was saved successfully'],

@@ -49,6 +49,7 @@ export const SYNONYMS = [
   'server, backend, upstream',
   'server, host',
   'mode, type',
+  'item, entry, row, record',
   'owner, maintainer, owned by',
   'expires, expiry, expiration, expiry date, expiration date, expires on, valid until',
   'limit, cap',
